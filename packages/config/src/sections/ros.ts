@@ -1,0 +1,11 @@
+import { z } from "zod";
+import { topic } from "../fields.ts";
+
+export const ros = z.strictObject({
+  domain_id: z.int().min(0).max(232).optional().describe("The DDS domain. Unset, `ROS_DOMAIN_ID` or else 0 applies."),
+  use_sim_time: z.boolean().default(false).describe("Follow `/clock`, as under Gazebo or a bag."),
+  tf_topic: topic("/tf").describe("Transforms that change."),
+  tf_static_topic: topic("/tf_static").describe("Transforms that never change."),
+  base_frame: z.string().min(1).default("base_link").describe("The frame in which points are given."),
+  odom_frame: z.string().min(1).default("odom").describe("The frame in which odometry is given."),
+});
