@@ -1,3 +1,6 @@
+export { type LoadedSettings, type LoadOptions, loadSettings } from "./load.ts";
 export { createLogger, type Logger, silentLogger } from "./logger.ts";
 export { secretHider } from "./secrets.ts";
 export { type PartialSettings, type Settings, settingsWith } from "./settings.ts";
+export { SettingsError } from "./settings-error.ts";
+export { didYouMean } from "./suggest.ts";

@@ -1,0 +1,37 @@
+import { homedir } from "node:os";
+import { type SettingKey, settingKeys } from "./keys.ts";
+import { sections } from "./settings.ts";
+import { presets } from "./sources/presets.ts";
+
+/** docs/settings.md is written by hand above this line, and by `npm run docs` below it. */
+export const GENERATED_MARK = "<!-- `npm run docs` writes the rest of this page from packages/config/src. -->";
+
+const code = (value: unknown): string =>
+  `\`${(typeof value === "string" ? value : JSON.stringify(value)).replace(homedir(), "~")}\``;
+
+function row({ key, shape }: SettingKey): string {
+  const options = shape.enum ? `One of ${shape.enum.map(code).join(", ")}. ` : "";
+  const fallback = shape.default === undefined ? "" : code(shape.default);
+  return `| \`${key}\` | ${fallback} | ${options}${shape.description} |`;
+}
+
+function presetRow([name, settings]: [string, object]): string {
+  const values = Object.entries(settings).flatMap(([section, keys]) =>
+    Object.entries(keys).map(([key, value]) => `\`${section}.${key}: ${value}\``),
+  );
+  return `| \`${name}\` | ${values.join("<br>")} |`;
+}
+
+/** The page, with its tables brought up to date. */
+export function settingsPage(page: string): string {
+  const tables = Object.keys(sections).map((section) =>
+    [
+      `## \`${section}\`\n\n| Key | Default | Meaning |\n|---|---|---|`,
+      ...settingKeys.filter((key) => key.section === section).map(row),
+    ].join("\n"),
+  );
+  const presetTable = ["## What each preset sets\n\n| Preset | Settings |\n|---|---|"]
+    .concat(Object.entries(presets).map(presetRow))
+    .join("\n");
+  return `${page.split(GENERATED_MARK)[0]}${[GENERATED_MARK, ...tables, presetTable].join("\n\n")}\n`;
+}
