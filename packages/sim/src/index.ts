@@ -1,1 +1,2 @@
-export {};
+export * from "./default-world.ts";
+export * from "./world.ts";

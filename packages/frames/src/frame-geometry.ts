@@ -1,0 +1,54 @@
+import { type Failure, FailureCode, type Frame } from "@robot-control/contracts/common";
+import type { Camera, DepthMap, Transform } from "@robot-control/geometry";
+import { failure } from "./failure.ts";
+import { frameSizeProblem } from "./frame-size.ts";
+import { asUint16, fromWireTransform } from "./wire-geometry.ts";
+
+/** What a frame knows of space. With `missing` unset it has both depth and the camera's pose. */
+export type FrameGeometry = { readonly odomFromBase: Transform | undefined } & (
+  | { readonly depth: DepthMap; readonly baseFromCamera: Transform; readonly missing?: undefined }
+  | { readonly depth?: DepthMap; readonly baseFromCamera?: undefined; readonly missing: Failure }
+);
+
+/** Why these numbers describe no lens, if they do not. */
+export function intrinsicsProblem({ width, height, fx, fy, cx, cy, distortion }: Camera): string | undefined {
+  const values = `fx ${fx}, fy ${fy}, cx ${cx}, cy ${cy}`;
+  if (![fx, fy, cx, cy, ...distortion].every(Number.isFinite)) return `hold NaN or infinity (${values})`;
+  if (fx <= 0 || fy <= 0) return `have a focal length of zero or less (${values})`;
+  // Real lenses are centred to within a few percent. Half or twice the resolution puts the centre at 25% or 100%.
+  if (Math.abs(cx / width - 0.5) > 0.15 || Math.abs(cy / height - 0.5) > 0.15) {
+    return `put the centre at (${cx.toFixed(0)}, ${cy.toFixed(0)}), so they are for another resolution than ${width}×${height}`;
+  }
+  return undefined;
+}
+
+function readDepth({ width, height, depth, intrinsics, missingGeometry }: Frame): DepthMap | Failure {
+  const sizeProblem = frameSizeProblem(width, height);
+  if (sizeProblem) return failure(FailureCode.OUT_OF_RANGE, sizeProblem);
+  const noDepth = (reason: string): Failure => failure(FailureCode.NO_DEPTH, reason);
+  if (!depth || !intrinsics)
+    return missingGeometry ?? noDepth("This needs depth and intrinsics, and the frame has none.");
+  const { fx, fy, cx, cy, distortion } = intrinsics;
+  const camera = { width, height, fx, fy, cx, cy, distortion };
+  const problem = intrinsicsProblem(camera);
+  if (problem) return noDepth(`The frame's intrinsics ${problem}. Calibrate the camera.`);
+  if (depth.data.length !== width * height * 2) {
+    return noDepth(
+      `The frame's depth has ${depth.data.length} bytes, and ${width}×${height} needs ${width * height * 2}.`,
+    );
+  }
+  if (!(depth.scaleM > 0 && depth.scaleM < 1))
+    return noDepth(`The frame's depth unit is ${depth.scaleM} m, which cannot be.`);
+  return { camera, values: asUint16(depth.data), scaleM: depth.scaleM };
+}
+
+/** Checks the frame, which may come from any gRPC client. */
+export function frameGeometry(frame: Frame): FrameGeometry {
+  const odomFromBase = fromWireTransform(frame.odomFromBase);
+  const depth = readDepth(frame);
+  if ("code" in depth) return { odomFromBase, missing: depth };
+  const baseFromCamera = fromWireTransform(frame.baseFromCamera);
+  if (baseFromCamera) return { depth, baseFromCamera, odomFromBase };
+  const unknownPose = failure(FailureCode.NO_TRANSFORM, "The frame does not say where the camera is on the robot.");
+  return { depth, odomFromBase, missing: frame.missingGeometry ?? unknownPose };
+}

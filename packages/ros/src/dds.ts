@@ -1,0 +1,94 @@
+import { toSeconds } from "./conversions.ts";
+import { type EndpointInfo, loadRclnodejs } from "./rclnodejs.ts";
+import type { Closable, Endpoint, Qos, Ros } from "./ros.ts";
+
+export { isRosSourced, RosMissingError } from "./rclnodejs.ts";
+
+export interface RosOptions {
+  readonly nodeName: string;
+  /** Without one, `ROS_DOMAIN_ID` applies. */
+  readonly domainId?: number | undefined;
+  readonly useSimTime?: boolean | undefined;
+}
+
+// The values of rmw's enums.
+const KEEP_LAST = 1;
+const [RELIABLE, BEST_EFFORT] = [1, 2];
+const [TRANSIENT_LOCAL, VOLATILE] = [1, 2];
+
+/** A message ends the executor's wait at once, so a long one only saves idle CPU. */
+const SPIN_WAIT_MS = 100;
+
+const toEndpoint = ({ node_name, topic_type, qos_profile }: EndpointInfo): Endpoint => ({
+  node: node_name,
+  type: topic_type,
+  reliable: qos_profile.reliability === RELIABLE,
+  latched: qos_profile.durability === TRANSIENT_LOCAL,
+});
+
+/** Joins the real ROS 2 graph. Close the node before the process exits, which crashes while it spins. */
+export async function connectRos({ nodeName, domainId, useSimTime }: RosOptions): Promise<Ros> {
+  const rclnodejs = await loadRclnodejs();
+  const context = new rclnodejs.Context(domainId === undefined ? undefined : BigInt(domainId));
+  await rclnodejs.init(context, []);
+  const nodeOptions = new rclnodejs.NodeOptions();
+  nodeOptions.startParameterServices = false;
+  nodeOptions.startTypeDescriptionService = false;
+  const node = new rclnodejs.Node(nodeName, "/", context, nodeOptions);
+  node.spin(SPIN_WAIT_MS);
+
+  let isOpen = true;
+  let simTimeS = 0;
+  const options = ({ reliable, latched, depth }: Qos): object => ({
+    qos: new rclnodejs.QoS(KEEP_LAST, depth, reliable ? RELIABLE : BEST_EFFORT, latched ? TRANSIENT_LOCAL : VOLATILE),
+  });
+  const closable = (destroy: () => void): Closable & { isLive(): boolean } => {
+    let isLive = true;
+    return {
+      isLive: () => isLive && isOpen,
+      close() {
+        if (isLive && isOpen) destroy();
+        isLive = false;
+      },
+    };
+  };
+
+  const ros: Ros = {
+    nodeName,
+    subscribe(type, topic, qos, onMessage) {
+      const handle = closable(() => node.destroySubscription(subscription));
+      const subscription = node.createSubscription(type, topic, options(qos), (message) => {
+        if (handle.isLive()) onMessage(message);
+      });
+      return handle;
+    },
+    advertise(type, topic, qos) {
+      const publisher = node.createPublisher(type, topic, options(qos));
+      const { close, isLive } = closable(() => node.destroyPublisher(publisher));
+      return {
+        close,
+        publish(message) {
+          if (isLive()) publisher.publish(message);
+        },
+      };
+    },
+    serve(type, name, handler) {
+      const service = node.createService(type, name, handler);
+      return closable(() => node.destroyService(service));
+    },
+    publishersOf: (topic) => (isOpen ? node.getPublishersInfoByTopic(topic).map(toEndpoint) : []),
+    subscribersOf: (topic) => (isOpen ? node.getSubscriptionsInfoByTopic(topic).map(toEndpoint) : []),
+    topics: () => (isOpen ? node.getTopicNamesAndTypes().map(({ name }) => name) : []),
+    nowS: () => (useSimTime ? simTimeS : Date.now() / 1000),
+    close() {
+      if (isOpen) rclnodejs.shutdown(context);
+      isOpen = false;
+    },
+  };
+  if (useSimTime) {
+    ros.subscribe("rosgraph_msgs/msg/Clock", "/clock", { reliable: false, depth: 1 }, ({ clock }) => {
+      simTimeS = toSeconds(clock);
+    });
+  }
+  return ros;
+}

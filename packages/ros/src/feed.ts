@@ -1,0 +1,116 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Messages, MessageType } from "./messages.ts";
+import type { Closable, Ros } from "./ros.ts";
+
+export interface FeedOptions<T extends MessageType> {
+  readonly topic: string;
+  /** The types that can be read. The one that is published is used. */
+  readonly types: readonly T[];
+  /** 1 by default, so that no queued message looks fresh after a stall. */
+  readonly depth?: number;
+  /** How long to stay subscribed after the last holder has let go. */
+  readonly lingerMs: number;
+  readonly onMessage?: (message: Messages[T]) => void;
+  /** Called when the subscription ends for lack of holders. */
+  readonly onIdle?: () => void;
+}
+
+export interface Arrival<Message> {
+  readonly message: Message;
+  /** On `performance.now()`'s scale. */
+  readonly arrivedAtMs: number;
+}
+
+export interface FeedStatus {
+  readonly state: "ok" | "silent" | "absent";
+  /** Since the last message arrived. Undefined if none has. */
+  readonly ageS: number | undefined;
+}
+
+const SEARCH_PERIOD_MS = 20;
+const RECHECK_PERIOD_MS = 500;
+
+/**
+ * A topic that is subscribed to only while somebody holds it, as each decoded message costs about 2 ms.
+ * It follows the publishers' type and QoS, also when they start late or change.
+ */
+export class Feed<T extends MessageType> {
+  #latest: Arrival<Messages[T]> | undefined;
+  #lastArrivalMs: number | undefined;
+  #subscription: (Closable & { readonly shape: string }) | undefined;
+  #holders = 0;
+  #matchTimer: NodeJS.Timeout | undefined;
+  #lingerTimer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly ros: Ros,
+    private readonly options: FeedOptions<T>,
+  ) {}
+
+  get topic(): string {
+    return this.options.topic;
+  }
+
+  /** The last message of the present subscription. */
+  get latest(): Arrival<Messages[T]> | undefined {
+    return this.#latest;
+  }
+
+  get isPublished(): boolean {
+    return this.ros.publishersOf(this.topic).length > 0;
+  }
+
+  /** Keeps the subscription up until the returned function is called. */
+  hold(): () => void {
+    this.#holders++;
+    clearTimeout(this.#lingerTimer);
+    if (!this.#matchTimer) this.#matchPublishers();
+    let isHeld = true;
+    return () => {
+      if (!isHeld) return;
+      isHeld = false;
+      if (--this.#holders === 0) this.#lingerTimer = setTimeout(() => this.close(), this.options.lingerMs).unref();
+    };
+  }
+
+  /** Listens for up to `waitMs` for a message that is at most that old. */
+  async status(waitMs: number): Promise<FeedStatus> {
+    const release = this.hold();
+    const ageMs = (): number => performance.now() - (this.#lastArrivalMs ?? Number.NEGATIVE_INFINITY);
+    for (const endMs = performance.now() + waitMs; ageMs() > waitMs && performance.now() < endMs; ) {
+      await sleep(SEARCH_PERIOD_MS);
+    }
+    release();
+    const ageS = this.#lastArrivalMs === undefined ? undefined : ageMs() / 1000;
+    return { state: ageMs() <= waitMs ? "ok" : this.isPublished ? "silent" : "absent", ageS };
+  }
+
+  /** Unsubscribes at once. A later `hold` subscribes again. */
+  close(): void {
+    clearTimeout(this.#matchTimer);
+    clearTimeout(this.#lingerTimer);
+    this.#subscription?.close();
+    this.#matchTimer = this.#subscription = this.#latest = undefined;
+    this.options.onIdle?.();
+  }
+
+  #matchPublishers(): void {
+    const { topic, types, depth = 1, onMessage } = this.options;
+    const publishers = this.ros.publishersOf(topic);
+    const type = types.find((known) => publishers.some((publisher) => publisher.type === known));
+    // Best effort hears every publisher, but loses large messages, so it is used only where it must be.
+    const reliable = publishers.every((publisher) => publisher.type !== type || publisher.reliable);
+    const shape = `${type} ${reliable}`;
+    if (type && shape !== this.#subscription?.shape) {
+      this.#subscription?.close();
+      const { close } = this.ros.subscribe(type, topic, { reliable, depth }, (message) => {
+        this.#lastArrivalMs = performance.now();
+        this.#latest = { message, arrivedAtMs: this.#lastArrivalMs };
+        onMessage?.(message);
+      });
+      this.#subscription = { close, shape };
+    }
+    const periodMs = this.#subscription ? RECHECK_PERIOD_MS : SEARCH_PERIOD_MS;
+    this.#matchTimer = setTimeout(() => this.#matchPublishers(), periodMs).unref();
+  }
+}

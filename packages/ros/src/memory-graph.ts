@@ -1,0 +1,104 @@
+import type { Services, ServiceType } from "./messages.ts";
+import type { Closable, Endpoint, Qos, Ros } from "./ros.ts";
+
+interface Port extends Endpoint {
+  readonly topic: string;
+}
+
+interface Writer extends Port {
+  kept: unknown[];
+}
+
+interface Reader extends Port {
+  readonly depth: number;
+  readonly onMessage: (message: never) => void;
+  queue: unknown[];
+}
+
+const matches = (writer: Writer, reader: Reader): boolean =>
+  writer.topic === reader.topic &&
+  writer.type === reader.type &&
+  (writer.reliable || !reader.reliable) &&
+  (writer.latched || !reader.latched);
+
+function endpointsOn(ports: Iterable<Port>, topic: string): Endpoint[] {
+  return [...ports]
+    .filter((port) => port.topic === topic)
+    .map(({ node, type, reliable, latched }) => ({ node, type, reliable, latched }));
+}
+
+/** A ROS graph inside one process, with DDS's rules for who hears whom. Messages are shared, so nobody may change one. */
+export class MemoryGraph {
+  readonly #writers = new Set<Writer>();
+  readonly #readers = new Set<Reader>();
+  readonly #services = new Map<string, (request: never) => Promise<unknown>>();
+
+  constructor(private readonly nowS: () => number = () => Date.now() / 1000) {}
+
+  node(nodeName: string): Ros {
+    const owned = new Set<Closable>();
+    const own = (undo: () => void): Closable => {
+      const closable = {
+        close() {
+          if (owned.delete(closable)) undo();
+        },
+      };
+      owned.add(closable);
+      return closable;
+    };
+    const port = (type: string, topic: string, { reliable, latched = false }: Qos): Port => ({
+      node: nodeName,
+      type,
+      topic,
+      reliable,
+      latched,
+    });
+    return {
+      nodeName,
+      subscribe: (type, topic, qos, onMessage) => {
+        const reader: Reader = { ...port(type, topic, qos), depth: qos.depth, onMessage, queue: [] };
+        this.#readers.add(reader);
+        for (const writer of this.#writers) {
+          if (reader.latched && matches(writer, reader)) for (const kept of writer.kept) this.#deliver(reader, kept);
+        }
+        return own(() => this.#readers.delete(reader));
+      },
+      advertise: (type, topic, qos) => {
+        const writer: Writer = { ...port(type, topic, qos), kept: [] };
+        this.#writers.add(writer);
+        const publish = (message: unknown): void => {
+          if (!this.#writers.has(writer)) return;
+          if (writer.latched) writer.kept = [...writer.kept, message].slice(-qos.depth);
+          for (const reader of this.#readers) if (matches(writer, reader)) this.#deliver(reader, message);
+        };
+        return { publish, ...own(() => this.#writers.delete(writer)) };
+      },
+      serve: (_type, name, handler) => {
+        this.#services.set(name, handler);
+        return own(() => this.#services.delete(name));
+      },
+      publishersOf: (topic) => endpointsOn(this.#writers, topic),
+      subscribersOf: (topic) => endpointsOn(this.#readers, topic),
+      topics: () => [...new Set([...this.#writers, ...this.#readers].map(({ topic }) => topic))],
+      nowS: this.nowS,
+      close: () => {
+        for (const closable of owned) closable.close();
+      },
+    };
+  }
+
+  async call<T extends ServiceType>(name: string, request: Services[T]["request"]): Promise<Services[T]["response"]> {
+    const handler = this.#services.get(name);
+    if (!handler) throw new Error(`Nothing serves ${name}.`);
+    return (await handler(request as never)) as Services[T]["response"];
+  }
+
+  #deliver(reader: Reader, message: unknown): void {
+    const isScheduled = reader.queue.length > 0;
+    reader.queue = [...reader.queue, message].slice(-reader.depth);
+    if (isScheduled) return;
+    setImmediate(() => {
+      for (const queued of reader.queue.splice(0)) if (this.#readers.has(reader)) reader.onMessage(queued as never);
+    });
+  }
+}

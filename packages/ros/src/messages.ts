@@ -1,0 +1,107 @@
+// rclnodejs ships no message types. These hold the fields that this product reads or writes.
+
+export interface Time {
+  sec: number;
+  nanosec: number;
+}
+
+export interface Header {
+  stamp: Time;
+  frame_id: string;
+}
+
+export interface Vector3 {
+  x: number;
+  y: number;
+  z: number;
+}
+
+export interface Quaternion extends Vector3 {
+  w: number;
+}
+
+export interface Pose {
+  position: Vector3;
+  orientation: Quaternion;
+}
+
+export interface Twist {
+  linear: Vector3;
+  angular: Vector3;
+}
+
+export interface TransformStamped {
+  header: Header;
+  child_frame_id: string;
+  transform: { translation: Vector3; rotation: Quaternion };
+}
+
+export interface Odometry {
+  header: Header;
+  child_frame_id: string;
+  pose: { pose: Pose };
+  twist: { twist: Twist };
+}
+
+export interface LaserScan {
+  header: Header;
+  angle_min: number;
+  angle_max: number;
+  angle_increment: number;
+  range_min: number;
+  range_max: number;
+  ranges: Float32Array;
+}
+
+export interface Image {
+  header: Header;
+  width: number;
+  height: number;
+  encoding: string;
+  is_bigendian: number;
+  step: number;
+  data: Uint8Array;
+}
+
+export interface CompressedImage {
+  header: Header;
+  format: string;
+  data: Uint8Array;
+}
+
+export interface CameraInfo {
+  header: Header;
+  width: number;
+  height: number;
+  distortion_model: string;
+  d: ArrayLike<number>;
+  k: ArrayLike<number>;
+  p: ArrayLike<number>;
+}
+
+export interface Messages {
+  "geometry_msgs/msg/PointStamped": { header: Header; point: Vector3 };
+  "geometry_msgs/msg/Twist": Twist;
+  "geometry_msgs/msg/TwistStamped": { header: Header; twist: Twist };
+  "nav_msgs/msg/Odometry": Odometry;
+  "rosgraph_msgs/msg/Clock": { clock: Time };
+  "sensor_msgs/msg/CameraInfo": CameraInfo;
+  "sensor_msgs/msg/CompressedImage": CompressedImage;
+  "sensor_msgs/msg/Image": Image;
+  "sensor_msgs/msg/LaserScan": LaserScan;
+  "std_msgs/msg/Bool": { data: boolean };
+  "std_msgs/msg/String": { data: string };
+  "tf2_msgs/msg/TFMessage": { transforms: TransformStamped[] };
+}
+
+export type MessageType = keyof Messages;
+
+export interface Services {
+  "std_srvs/srv/Trigger": { request: object; response: { success: boolean; message: string } };
+  "robot_control_interfaces/srv/GetTargetPose": {
+    request: { x: number; y: number; radius: number };
+    response: { success: boolean; message: string; pose: Pose };
+  };
+}
+
+export type ServiceType = keyof Services;

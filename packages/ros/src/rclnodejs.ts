@@ -1,0 +1,60 @@
+// The part of rclnodejs that is used. Its own declarations are generated from an installed ROS 2, so a build cannot rely on them.
+
+export interface EndpointInfo {
+  node_name: string;
+  topic_type: string;
+  qos_profile: { reliability: number; durability: number };
+}
+
+export interface RclPublisher {
+  publish(message: unknown): void;
+}
+
+export interface RclNode {
+  createSubscription(type: string, topic: string, options: object, onMessage: (message: never) => void): object;
+  createPublisher(type: string, topic: string, options: object): RclPublisher;
+  createService(type: string, name: string, handler: (request: never) => Promise<unknown>): object;
+  destroySubscription(subscription: object): void;
+  destroyPublisher(publisher: RclPublisher): void;
+  destroyService(service: object): void;
+  getPublishersInfoByTopic(topic: string): EndpointInfo[];
+  getSubscriptionsInfoByTopic(topic: string): EndpointInfo[];
+  getTopicNamesAndTypes(): { name: string }[];
+  spin(timeoutMs: number): void;
+}
+
+export interface Rclnodejs {
+  Context: new (domainId?: bigint) => object;
+  Node: new (name: string, namespace: string, context: object, options: object) => RclNode;
+  NodeOptions: new () => { startParameterServices: boolean; startTypeDescriptionService: boolean };
+  QoS: new (history: number, depth: number, reliability: number, durability: number) => object;
+  init(context: object, argv: string[]): Promise<void>;
+  shutdown(context: object): void;
+  removeSignalHandlers(): void;
+}
+
+export class RosMissingError extends Error {
+  override readonly name = "RosMissingError";
+
+  constructor(cause: string) {
+    super(
+      `ROS 2 is not available: ${cause}. On a robot, run \`source /opt/ros/<distro>/setup.bash\` first. ` +
+        "Without one, use `robot_control up --sim`.",
+    );
+  }
+}
+
+/** Whether this shell has a ROS 2 environment. */
+export const isRosSourced = (): boolean => Boolean(process.env.AMENT_PREFIX_PATH && process.env.ROS_DISTRO);
+
+export async function loadRclnodejs(): Promise<Rclnodejs> {
+  // Importing it without ROS 2 would start a long build that cannot succeed.
+  if (!isRosSourced()) throw new RosMissingError("AMENT_PREFIX_PATH or ROS_DISTRO is not set");
+  const name: string = "rclnodejs";
+  const { default: rclnodejs }: { default: Rclnodejs } = await import(name).catch((error: Error) => {
+    throw new RosMissingError(`rclnodejs did not load (${error.message.split("\n")[0]})`);
+  });
+  // Its SIGINT handler would shut ROS down before a last zero velocity could go out.
+  rclnodejs.removeSignalHandlers();
+  return rclnodejs;
+}

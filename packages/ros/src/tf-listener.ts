@@ -1,0 +1,52 @@
+import { TransformTree } from "@robot-control/geometry";
+import { readTransform, toSeconds } from "./conversions.ts";
+import { Feed } from "./feed.ts";
+import type { TransformStamped } from "./messages.ts";
+import type { Closable, Ros } from "./ros.ts";
+
+export interface TfOptions {
+  readonly topic: string;
+  readonly staticTopic: string;
+  readonly lingerMs: number;
+  readonly onChange?: () => void;
+}
+
+/** Several nodes publish on each tf topic, and each one's message must be kept. */
+const QUEUE_DEPTH = 100;
+
+/** Static transforms cost nothing, so they are always heard. Moving ones are heard while somebody holds them. */
+export class TfListener {
+  readonly tree = new TransformTree();
+  readonly #moving: Feed<"tf2_msgs/msg/TFMessage">;
+  readonly #static: Closable;
+
+  constructor(ros: Ros, { topic, staticTopic, lingerMs, onChange }: TfOptions) {
+    const add = (transforms: TransformStamped[], isStatic: boolean): void => {
+      for (const { header, child_frame_id, transform } of transforms) {
+        const parentFromChild = readTransform(transform.translation, transform.rotation);
+        const stampS = isStatic ? undefined : toSeconds(header.stamp);
+        if (parentFromChild) this.tree.add(header.frame_id, child_frame_id, parentFromChild, stampS);
+      }
+      onChange?.();
+    };
+    const qos = { reliable: true, latched: true, depth: QUEUE_DEPTH };
+    this.#static = ros.subscribe("tf2_msgs/msg/TFMessage", staticTopic, qos, ({ transforms }) => add(transforms, true));
+    this.#moving = new Feed(ros, {
+      topic,
+      types: ["tf2_msgs/msg/TFMessage"],
+      depth: QUEUE_DEPTH,
+      lingerMs,
+      onMessage: ({ transforms }) => add(transforms, false),
+      onIdle: () => this.tree.forgetMoving(),
+    });
+  }
+
+  hold(): () => void {
+    return this.#moving.hold();
+  }
+
+  close(): void {
+    this.#static.close();
+    this.#moving.close();
+  }
+}

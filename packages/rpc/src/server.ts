@@ -1,0 +1,128 @@
+import { createHash, timingSafeEqual } from "node:crypto";
+import { promisify } from "node:util";
+import type { DescMessage, DescMethod, DescService, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
+import {
+  Server,
+  ServerCredentials,
+  type ServerUnaryCall,
+  type ServerWritableStream,
+  status as Status,
+  type sendUnaryData,
+  type UntypedHandleCall,
+} from "@grpc/grpc-js";
+import { HealthImplementation } from "grpc-health-check";
+import { addReflection } from "./reflection.ts";
+import { RpcError } from "./rpc-error.ts";
+import { CHANNEL_OPTIONS, methodDefinition } from "./wire.ts";
+
+export interface CallContext {
+  /** Aborts on a cancel, a dropped connection or the deadline. */
+  readonly signal: AbortSignal;
+  /** On `Date.now()`'s scale; Infinity if the caller set none. */
+  readonly deadlineMs: number;
+}
+
+type Handler<M> = M extends { input: infer I extends DescMessage; output: infer O extends DescMessage }
+  ? M extends { methodKind: "server_streaming" }
+    ? (request: MessageShape<I>, context: CallContext, send: (response: MessageInitShape<O>) => void) => Promise<void>
+    : (request: MessageShape<I>, context: CallContext) => Promise<MessageInitShape<O>> | MessageInitShape<O>
+  : never;
+
+export type Handlers<S extends DescService> = { [Name in keyof S["method"]]: Handler<S["method"][Name]> };
+
+export interface ServeOptions {
+  /** `host:port`. Port 0 takes any free one. */
+  readonly listen: string;
+  /** If set, every call but health and reflection must carry it as a bearer token. */
+  readonly token?: string | undefined;
+  /** Told of errors that are not `RpcError`s, which are bugs. */
+  readonly log?: { error(details: object, message: string): void };
+}
+
+export interface RunningService {
+  /** `host:port`, with the port that was really taken. */
+  readonly address: string;
+  close(): Promise<void>;
+}
+
+type Call = ServerUnaryCall<object, object> | ServerWritableStream<object, object>;
+type AnyHandler = (request: object, context: CallContext, send?: (response: object) => void) => unknown;
+
+/** How long calls in flight may take to end at shutdown, so that a caller gets its last message. */
+const SHUTDOWN_GRACE_MS = 1000;
+
+const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
+
+function checkToken(call: Call, token: string | undefined): void {
+  if (!token || timingSafeEqual(digest(String(call.metadata.get("authorization")[0])), digest(`Bearer ${token}`)))
+    return;
+  throw new RpcError(Status.UNAUTHENTICATED, "The gRPC token is missing or wrong. Set the same one on both sides.");
+}
+
+function adapt(method: DescMethod, handler: AnyHandler, { token, log }: ServeOptions): UntypedHandleCall {
+  async function run(call: Call, send?: (response: object) => void): Promise<object> {
+    const abort = new AbortController();
+    const onCancel = (): void => abort.abort(new RpcError(Status.CANCELLED, "The call was cancelled."));
+    call.on("cancelled", onCancel);
+    if (call.cancelled) onCancel();
+    try {
+      checkToken(call, token);
+      const context = { signal: abort.signal, deadlineMs: Number(call.getDeadline()) };
+      return (await handler(call.request, context, send)) as object;
+    } catch (error) {
+      if (error instanceof RpcError) throw error;
+      if (abort.signal.aborted) throw abort.signal.reason;
+      log?.error({ err: error }, `${method.name} failed`);
+      throw new RpcError(Status.INTERNAL, `${method.name} failed: ${error instanceof Error ? error.message : error}`);
+    } finally {
+      // grpc-js also reports a call that ended well as cancelled.
+      call.off("cancelled", onCancel);
+    }
+  }
+  if (method.methodKind === "server_streaming") {
+    return (call: ServerWritableStream<object, object>) => {
+      run(call, (response) => call.write(response)).then(
+        () => call.end(),
+        (error) => call.emit("error", error),
+      );
+    };
+  }
+  return (call: ServerUnaryCall<object, object>, reply: sendUnaryData<object>) => {
+    run(call).then((response) => reply(null, response), reply);
+  };
+}
+
+/** Serves one service, with standard gRPC health and reflection. */
+export async function serve<S extends DescService>(
+  service: S,
+  handlers: Handlers<S>,
+  options: ServeOptions,
+): Promise<RunningService> {
+  const server = new Server(CHANNEL_OPTIONS);
+  const byName = <T>(make: (method: DescMethod) => T): Record<string, T> =>
+    Object.fromEntries(service.methods.map((method) => [method.localName, make(method)]));
+  server.addService(
+    byName(methodDefinition),
+    byName((method) => adapt(method, (handlers[method.localName] as AnyHandler).bind(handlers), options)),
+  );
+  const health = new HealthImplementation({ "": "SERVING", [service.typeName]: "SERVING" });
+  health.addToServer(server);
+  addReflection(server, service);
+
+  const bind = promisify(server.bindAsync.bind(server));
+  const port = await bind(options.listen, ServerCredentials.createInsecure()).catch((cause: Error) => {
+    const why = cause.message.includes("EADDRINUSE") ? "the port is taken" : cause.message;
+    throw new Error(
+      `${service.name} cannot listen on ${options.listen}: ${why}. Stop what uses it, or change the address in the grpc settings.`,
+    );
+  });
+  return {
+    address: options.listen.replace(/\d+$/, String(port)),
+    async close() {
+      for (const name of ["", service.typeName]) health.setStatus(name, "NOT_SERVING");
+      const timer = setTimeout(() => server.forceShutdown(), SHUTDOWN_GRACE_MS);
+      await new Promise((resolve) => server.tryShutdown(resolve));
+      clearTimeout(timer);
+    },
+  };
+}

@@ -1,0 +1,33 @@
+import { create, type DescMessage, type DescMethod, fromBinary, type Message, toBinary } from "@bufbuild/protobuf";
+import type { ChannelOptions, MethodDefinition } from "@grpc/grpc-js";
+
+/** Holds the largest frame that the camera accepts, with its depth. */
+export const MAX_MESSAGE_BYTES = 48 * 1024 * 1024;
+
+export const CHANNEL_OPTIONS: ChannelOptions = {
+  "grpc.max_receive_message_length": MAX_MESSAGE_BYTES,
+  "grpc.max_send_message_length": MAX_MESSAGE_BYTES,
+  // The default window of 64 KiB doubles the time that a frame takes.
+  "grpc-node.flow_control_window": 4 * 1024 * 1024,
+  // In MiB. At the default of 10, a few large frames in flight make HTTP/2 refuse further calls.
+  "grpc-node.max_session_memory": 512,
+};
+
+function encoder(schema: DescMessage): (value: object) => Buffer {
+  return (value) => {
+    const bytes = toBinary(schema, create(schema, value as Message));
+    return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  };
+}
+
+export function methodDefinition(method: DescMethod): MethodDefinition<object, object> {
+  return {
+    path: `/${method.parent.typeName}/${method.name}`,
+    requestStream: false,
+    responseStream: method.methodKind === "server_streaming",
+    requestSerialize: encoder(method.input),
+    requestDeserialize: (bytes) => fromBinary(method.input, bytes),
+    responseSerialize: encoder(method.output),
+    responseDeserialize: (bytes) => fromBinary(method.output, bytes),
+  };
+}

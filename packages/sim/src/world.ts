@@ -1,0 +1,46 @@
+// What there is, in the world's frame: the floor is z = 0, and the robot starts at the origin, facing along x.
+
+export type Color = readonly [red: number, green: number, blue: number];
+
+interface Placed {
+  /** What a person would call it. Only tests read this. */
+  readonly name: string;
+  readonly color: Color;
+  readonly texture?: "wood";
+  /** Its upright axis. */
+  readonly x: number;
+  readonly y: number;
+  readonly bottomZ: number;
+}
+
+export interface Box extends Placed {
+  readonly shape: "box";
+  /** Along its own x axis, which `yaw` turns from the world's. */
+  readonly length: number;
+  readonly width: number;
+  readonly height: number;
+  readonly yaw: number;
+}
+
+export interface Cylinder extends Placed {
+  readonly shape: "cylinder";
+  readonly radius: number;
+  readonly height: number;
+  /** Makes it a pot that is open at the top, with walls and a floor this thick. */
+  readonly wall?: number;
+}
+
+export interface Ball extends Placed {
+  readonly shape: "ball";
+  readonly radius: number;
+}
+
+export type Solid = Box | Cylinder | Ball;
+
+export interface World {
+  /** The insides of the four walls. */
+  readonly room: { readonly minX: number; readonly maxX: number; readonly minY: number; readonly maxY: number };
+  readonly solids: readonly Solid[];
+}
+
+export const heightOf = (solid: Solid): number => (solid.shape === "ball" ? 2 * solid.radius : solid.height);
