@@ -19,8 +19,7 @@ export const mcp = z.strictObject({
     .describe("Web pages that may call the server, such as `https://app.example`, besides its own."),
   disabled_tools: z.array(z.string().min(1)).default([]).describe("Tools that are not offered. `Stop` always is."),
   max_request_kb: count(64).describe("The largest request."),
-  max_sessions: count(256).describe("The most sessions that are kept. The longest idle goes first."),
-  max_calls_per_s: count(100).describe("The call rate of all clients together, `Stop` aside."),
+  max_calls_per_s: count(200).describe("The call rate of all clients together, `Stop` aside."),
   max_calls_at_once: count(32).describe("The most calls in progress, `Stop` aside."),
   call_timeout_s: positive(55).describe("The longest that a call which looks through the camera may take."),
 });

@@ -1,0 +1,56 @@
+import { z } from "zod";
+import { DIRECTIONS } from "./results.ts";
+
+export const MAX_QUERY_CHARACTERS = 500;
+
+export const text = (limit: number): z.ZodString =>
+  z
+    .string({ error: ({ input }) => (input === undefined ? "is missing" : "must be text") })
+    .trim()
+    .min(1, "is empty")
+    .max(limit, `is longer than ${limit} characters`);
+
+export const number = (): z.ZodNumber =>
+  z.number({ error: ({ input }) => (input === undefined ? "is missing" : "must be a plain number, with no unit") });
+
+export const direction = z.enum(DIRECTIONS, { error: `must be one of ${DIRECTIONS.join(", ")}` });
+
+export const requestId = text(128)
+  .optional()
+  .describe("Only for programs that resend: a repeated id returns the first result, and does not move again.");
+
+const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
+
+function tidyValue(value: unknown, field: z.core.$ZodType | undefined): unknown {
+  const isOptional = field instanceof z.ZodOptional || field instanceof z.ZodDefault;
+  const inner = isOptional ? field.unwrap() : field;
+  if (value === null || (value === "" && isOptional)) return undefined;
+  if (typeof value === "number" && inner instanceof z.ZodString) return String(value);
+  if (typeof value !== "string") return value;
+  const word = value.trim().toLowerCase();
+  if (inner instanceof z.ZodNumber && NUMBER.test(word)) return Number(word);
+  return inner instanceof z.ZodEnum ? word.replace(/[ -]/g, "_") : value;
+}
+
+/** Mends what agents really send: "0.5" for 0.5, "Turn Left" for turn_left, and null or "" for nothing. */
+export function tidyArguments(schema: z.ZodObject, args: unknown): unknown {
+  if (typeof args !== "object" || Array.isArray(args)) return args ?? {};
+  const tidied = Object.entries(args ?? {}).map(([name, value]) => [name, tidyValue(value, schema.shape[name])]);
+  return Object.fromEntries(tidied.filter(([, value]) => value !== undefined));
+}
+
+/** The checked arguments, or a sentence on what is wrong with them. */
+export function readArguments<Schema extends z.ZodObject>(
+  schema: Schema,
+  args: unknown,
+): { value: z.output<Schema> } | { problem: string } {
+  const parsed = schema.safeParse(tidyArguments(schema, args));
+  if (parsed.success) return { value: parsed.data };
+  const known = Object.keys(schema.shape).join(", ") || "none";
+  const problems = parsed.error.issues.map((issue) =>
+    issue.code === "unrecognized_keys"
+      ? `There is no argument "${issue.keys[0]?.slice(0, 40)}": this tool takes ${known}.`
+      : `The argument ${issue.path.join(".") || "object"} ${issue.message}.`,
+  );
+  return { problem: problems.join(" ") };
+}

@@ -1,0 +1,91 @@
+import { z } from "zod";
+import { MAX_QUERY_CHARACTERS, number, text } from "./arguments.ts";
+import type { ToolDefinition } from "./definition.ts";
+import { box, choices, DIRECTIONS, objectId, picturePath, point, resultWith } from "./results.ts";
+
+const size = {
+  width: z.number().describe("The camera image's width, in pixels."),
+  height: z.number().describe("The camera image's height, in pixels."),
+};
+
+const thing = z.strictObject({
+  query: text(MAX_QUERY_CHARACTERS).describe('One thing, such as "yellow block on the table" or "leftmost cup".'),
+});
+
+const found = resultWith({
+  bbox: box,
+  verify_image: picturePath,
+  ...size,
+  object_id: objectId,
+  position: point,
+  distance_m: z.number().describe("From the robot's centre to the thing, along the floor."),
+  ...choices,
+});
+
+export const SeeWhat = {
+  title: "Look",
+  description:
+    "Takes a fresh picture with the robot's camera and shows it to you. Use it to describe the scene, and to check the way before and after a move.",
+  effect: "reads",
+  input: z.strictObject({}),
+  output: resultWith({
+    image: picturePath,
+    ...size,
+    age_ms: z.number().describe("The time since the picture arrived from the camera."),
+  }),
+} satisfies ToolDefinition;
+
+export const GetBbox = {
+  title: "Find a thing",
+  description:
+    "Finds one thing in a fresh picture. Gives its box in pixels, a picture with the box drawn and, with a depth camera, its position in metres. " +
+    "If the code is `unsure`, look at the numbered candidates in the picture and pick the right one yourself: each has its box, position and object_id.",
+  effect: "reads",
+  input: thing,
+  output: found,
+} satisfies ToolDefinition;
+
+export const GetTargetDist = {
+  title: "Measure a distance",
+  description:
+    "Measures how far one thing in view is from the robot's centre, in metres along the floor. It needs a depth camera. " +
+    "If the code is `unsure`, pick from the numbered candidates, each of which has its position.",
+  effect: "reads",
+  input: thing,
+  output: found,
+} satisfies ToolDefinition;
+
+export const GetPlacePoint = {
+  title: "Find a place to put something",
+  description:
+    "Finds a free, flat spot to put something down, as a point in metres, and says whether the arm reaches it. It moves nothing, and needs a depth camera. " +
+    "If `reachable` is false, make the `suggested_moves` with Move and ask again. " +
+    "If the code is `unsure`, pick a numbered candidate in the picture, and repeat the query with its object_id as anchor_id.",
+  effect: "reads",
+  input: z.strictObject({
+    query: text(MAX_QUERY_CHARACTERS).describe(
+      'Where, such as "to the right of the yellow block", "10 cm behind the cup", "between the cup and the ball", "inside the bowl" or "an empty spot on the table". Left and right are the robot\'s.',
+    ),
+    object_radius_m: number()
+      .positive("must be above zero")
+      .max(1, "must be at most 1, as it is in metres")
+      .default(0.025)
+      .describe("The radius of what will be put down, in metres."),
+    anchor_id: text(64)
+      .optional()
+      .describe("An object_id from a recent result. It stands for the thing that the query names."),
+  }),
+  output: resultWith({
+    target_point: point,
+    frame: z.string().describe("The frame of target_point."),
+    pixel: z.object({ x: z.number(), y: z.number() }).describe("Where the picture shows the point."),
+    reachable: z.boolean().describe("Whether the arm reaches the point from here."),
+    info: z.string().describe("The reach verdict in words."),
+    clearance_m: z.number().describe("From the point to the nearest part of the surface that is not free."),
+    place_verify_image: picturePath,
+    suggested_moves: z
+      .array(z.object({ direction: z.enum(DIRECTIONS), distance: z.number(), angle: z.number() }))
+      .describe("When out of reach: arguments for Move, in order. Empty if no driving can help."),
+    ...choices,
+  }),
+} satisfies ToolDefinition;

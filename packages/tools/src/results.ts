@@ -1,0 +1,66 @@
+import { z } from "zod";
+
+export const FAILURE_CODES = [
+  "not_found",
+  "unsure",
+  "no_free_space",
+  "no_depth",
+  "no_transform",
+  "stale_frame",
+  "out_of_range",
+  "blocked",
+  "stalled",
+  "busy",
+  "estop",
+  "cancelled",
+  "timeout",
+  "stale_odometry",
+  "stale_scan",
+  "model_error",
+  "unavailable",
+] as const;
+export type Code = (typeof FAILURE_CODES)[number];
+
+export const DIRECTIONS = ["forward", "backward", "turn_left", "turn_right", "left", "right"] as const;
+
+const verdict = z.object({
+  execution_result: z.enum(["success", "failed"]),
+  reason: z.string().describe("What happened and, on failure, what to try next."),
+  code: z.enum(FAILURE_CODES).optional().describe("On failure, its kind."),
+});
+export type Verdict = z.output<typeof verdict>;
+
+/** One schema describes success and failure alike, so all that a tool adds is optional. */
+export const resultWith = <Shape extends z.ZodRawShape>(shape: Shape) =>
+  verdict.extend(z.object(shape).partial().shape);
+
+export const point = z
+  .object({ x: z.number(), y: z.number(), z: z.number() })
+  .describe("Metres in base_link: x forward, y left, z up.");
+
+export const box = z
+  .object({ x1: z.number(), y1: z.number(), x2: z.number(), y2: z.number() })
+  .describe("Whole pixels of the camera's image.");
+
+export const objectId = z.string().describe("Names this thing for five minutes, as GetPlacePoint's anchor_id.");
+
+export const picturePath = z.string().describe("The picture's file, on the robot.");
+
+const candidate = z.object({
+  number: z.number().describe("Its number in the picture."),
+  object_id: objectId,
+  bbox: box,
+  description: z.string(),
+  position: point.optional(),
+});
+export type Candidate = z.output<typeof candidate>;
+
+export const choices = {
+  candidates: z.array(candidate).describe("With `unsure`: at most 8 things to pick from, the likeliest first."),
+  other_matches: z.array(candidate).describe("Other things that fit the words."),
+  unchecked_words: z.array(z.string()).describe("Words of the query that nothing checked."),
+};
+
+export const achieved = z
+  .object({ distance_m: z.number(), angle_deg: z.number() })
+  .describe("How far the base really went, by odometry, positive in the direction asked for. Also given on failure.");

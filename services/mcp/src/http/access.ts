@@ -1,0 +1,65 @@
+import { createHash, timingSafeEqual } from "node:crypto";
+import type { IncomingHttpHeaders } from "node:http";
+import { BlockList, isIP } from "node:net";
+import { hostname } from "node:os";
+import type { Settings } from "@robot-control/config";
+
+export interface Refusal {
+  status: 401 | 403;
+  message: string;
+}
+
+const loopback = new BlockList();
+loopback.addSubnet("127.0.0.0", 8);
+loopback.addAddress("::1", "ipv6");
+
+const withoutBrackets = (host: string): string => host.replace(/^\[(.*)\]$/, "$1");
+
+export function isLoopback(host: string): boolean {
+  const address = withoutBrackets(host);
+  return address === "localhost" || loopback.check(address, isIP(address) === 6 ? "ipv6" : "ipv4");
+}
+
+const hostnameOf = (host: string): string => withoutBrackets(URL.parse(`http://${host}`)?.hostname ?? "");
+
+const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
+
+/** Decides who may come in. */
+export class Access {
+  readonly origins: string[];
+  readonly #names: Set<string>;
+
+  constructor(private readonly settings: Settings["mcp"]) {
+    const names = ["localhost", hostname(), `${hostname()}.local`, settings.host, ...settings.allowed_hosts];
+    this.#names = new Set(names.map(hostnameOf).filter(Boolean));
+    this.origins = settings.allowed_origins.map((origin) => new URL(origin).origin);
+  }
+
+  /** Keeps other sites' pages out. DNS rebinding needs a name, so every bare address is let through. */
+  checkSite({ host = "", origin }: IncomingHttpHeaders): Refusal | undefined {
+    const name = hostnameOf(host);
+    if (!isIP(name) && !this.#names.has(name)) {
+      return { status: 403, message: "This server does not go by that host name. Add it to mcp.allowed_hosts." };
+    }
+    if (origin !== undefined && URL.parse(origin)?.host !== host.toLowerCase() && !this.origins.includes(origin)) {
+      return {
+        status: 403,
+        message: "Pages from that origin may not call this server. Add it to mcp.allowed_origins.",
+      };
+    }
+    return undefined;
+  }
+
+  checkToken(headers: IncomingHttpHeaders, remoteAddress: string | undefined): Refusal | undefined {
+    const { token, loopback_without_token } = this.settings;
+    if (!token) return undefined;
+    if (headers.authorization === undefined) {
+      // A proxy on this machine connects from loopback on behalf of anybody.
+      const isProxied = ["forwarded", "x-forwarded-for", "x-real-ip", "via"].some((name) => name in headers);
+      if (loopback_without_token && isLoopback(remoteAddress ?? "") && !isProxied) return undefined;
+      return { status: 401, message: "This server needs its token, as the header Authorization: Bearer <token>." };
+    }
+    const sent = /^bearer +(\S+)$/i.exec(headers.authorization)?.[1] ?? "";
+    return timingSafeEqual(digest(sent), digest(token)) ? undefined : { status: 401, message: "The token is wrong." };
+  }
+}

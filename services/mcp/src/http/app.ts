@@ -1,0 +1,79 @@
+import cors from "@fastify/cors";
+import { type FastifyError, type FastifyInstance, type FastifyReply, fastify } from "fastify";
+import { readinessProblems } from "../peers.ts";
+import { ToolFailure } from "../tool-failure.ts";
+import type { ToolRunner } from "../tool-runner.ts";
+import type { Robot } from "../tools/handler.ts";
+import { Access } from "./access.ts";
+import { addMcpRoute } from "./mcp-route.ts";
+import type { OpenCalls } from "./open-calls.ts";
+
+declare module "fastify" {
+  interface FastifyContextConfig {
+    /** Every route needs the token unless it says this. */
+    isPublic?: boolean;
+  }
+}
+
+const ESTOP_TIMEOUT_MS = 2000;
+
+/** In JSON-RPC's shape, which MCP clients know how to show. */
+const refuse = (reply: FastifyReply, status: number, message: string, code = -32000): FastifyReply =>
+  reply.code(status).send({ jsonrpc: "2.0", id: null, error: { code, message } });
+
+function addEstopRoutes(app: FastifyInstance, { peers, activity }: Robot): void {
+  const setEstop = async (release: boolean): Promise<{ estop: boolean }> => {
+    const { estop } = await peers.motion.use((motion) => motion.setEstop({ release }, { timeoutMs: ESTOP_TIMEOUT_MS }));
+    return { estop };
+  };
+  app.post("/estop", () => activity.stop(() => setEstop(false)));
+  app.post("/estop/release", () => setEstop(true));
+}
+
+function addReadinessRoute(app: FastifyInstance, { peers }: Robot): void {
+  // Callers share one check, since anybody may ask and as often as they like.
+  let checking: Promise<string[]> | undefined;
+  app.get("/readyz", { config: { isPublic: true } }, async (_, reply) => {
+    checking ??= readinessProblems(peers).finally(() => {
+      checking = undefined;
+    });
+    const problems = await checking;
+    return problems.length > 0 ? reply.code(503).send({ ready: false, reason: problems.join(" ") }) : { ready: true };
+  });
+}
+
+export async function createApp(robot: Robot, runner: ToolRunner, openCalls: OpenCalls): Promise<FastifyInstance> {
+  const { mcp } = robot.settings;
+  const access = new Access(mcp);
+  const app = fastify({ bodyLimit: mcp.max_request_kb * 1024 });
+
+  app.addHook("onRequest", async (request, reply) => {
+    const refusal = access.checkSite(request.headers);
+    return refusal && refuse(reply, refusal.status, refusal.message);
+  });
+  // Between the two checks, since a browser's preflight carries no token.
+  if (access.origins.length > 0) {
+    await app.register(cors, {
+      origin: access.origins,
+      methods: ["POST", "DELETE"],
+      exposedHeaders: ["mcp-session-id"],
+    });
+  }
+  app.addHook("onRequest", async (request, reply) => {
+    const refusal = !request.routeOptions.config.isPublic && access.checkToken(request.headers, request.ip);
+    return refusal ? refuse(reply.header("www-authenticate", "Bearer"), refusal.status, refusal.message) : undefined;
+  });
+  app.setErrorHandler((error: FastifyError, _, reply) => {
+    if (error instanceof ToolFailure) return refuse(reply, 503, error.message);
+    if (error.statusCode === 413) return refuse(reply, 413, `A request may be at most ${mcp.max_request_kb} KB.`);
+    if (error.statusCode === 400) return refuse(reply, 400, "The request's body is not JSON.", -32700);
+    return refuse(reply, error.statusCode ?? 500, error.message);
+  });
+  app.setNotFoundHandler((_, reply) => refuse(reply, 404, "There is no such route. MCP is served at /mcp."));
+
+  addMcpRoute(app, runner, openCalls);
+  addEstopRoutes(app, robot);
+  addReadinessRoute(app, robot);
+  await app.ready();
+  return app;
+}

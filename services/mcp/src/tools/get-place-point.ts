@@ -1,0 +1,68 @@
+import { Direction, type MoveCommand } from "@robot-control/contracts/common";
+import { type Arguments, success } from "@robot-control/tools";
+import { drawPlace } from "../pictures/draw.ts";
+import { ToolFailure } from "../tool-failure.ts";
+import { capture, geometryOf, painterFor } from "./capture.ts";
+import type { Handler } from "./handler.ts";
+import { showNoMatch } from "./no-match.ts";
+import { boxesOf, candidatesOf, caveats, identify, MAX_CANDIDATES } from "./things.ts";
+import { degrees, metres, sentences, toPoint } from "./units.ts";
+
+const toMoveArguments = ({ direction, distanceM, angleRad }: MoveCommand): Arguments<"Move"> => ({
+  direction: Direction[direction].toLowerCase() as Arguments<"Move">["direction"],
+  distance: metres(distanceM),
+  angle: degrees(angleRad),
+});
+
+export const getPlacePoint: Handler<"GetPlacePoint"> = async ({ query, object_radius_m, anchor_id }, call, robot) => {
+  const anchor = anchor_id === undefined ? undefined : robot.keptFrames.find(anchor_id);
+  const { frame } = anchor ?? (await capture(call, robot));
+  if (frame.missingGeometry) throw ToolFailure.from(frame.missingGeometry);
+  const paint = painterFor(frame, "place_verify_image", call, robot);
+  const seen = await call.ask(robot.peers.vision, (vision, options) =>
+    vision.interpretPlacement({ frame, query, anchor: anchor?.box }, options),
+  );
+  if (seen.failure) {
+    const { result, picture } = await showNoMatch({ ...seen, failure: seen.failure }, frame, paint, call, robot);
+    return { result: { ...result, place_verify_image: picture.path }, picture, frame };
+  }
+
+  const placement = seen.placement!;
+  const others = seen.otherMatches.slice(0, MAX_CANDIDATES);
+  const place = await call.ask(robot.peers.pose, (pose, options) =>
+    pose.findPlace({ frame: geometryOf(frame), placement, objectRadiusM: object_radius_m }, options),
+  );
+  const [otherThings, picture] = await Promise.all([
+    identify(frame, others, call, robot, 2),
+    paint((canvas) => drawPlace(canvas, place, placement.anchors, boxesOf(others))),
+  ]);
+  const evidence = {
+    place_verify_image: picture.path,
+    other_matches: candidatesOf(otherThings),
+    unchecked_words: seen.uncheckedWords,
+  };
+  if (place.failure) return { result: { ...ToolFailure.from(place.failure).verdict, ...evidence }, picture, frame };
+
+  const { reachable, info, suggestedMoves } = place.reach!;
+  const advice = suggestedMoves.length > 0 ? "make the suggested_moves, and ask again" : "no driving can change that";
+  const result = {
+    ...success(
+      sentences(
+        reachable
+          ? "Found a free spot within the arm's reach."
+          : `Found a free spot out of the arm's reach: ${advice}.`,
+        ...caveats(seen.uncheckedWords, others.length),
+        seen.note,
+      ),
+    ),
+    target_point: toPoint(place.point!),
+    frame: robot.settings.ros.base_frame,
+    pixel: { x: Math.round(place.pixel!.x), y: Math.round(place.pixel!.y) },
+    reachable,
+    info,
+    clearance_m: metres(place.clearanceM),
+    suggested_moves: reachable ? undefined : suggestedMoves.map(toMoveArguments),
+    ...evidence,
+  };
+  return { result, picture, frame };
+};

@@ -1,0 +1,128 @@
+import { addAbortListener } from "node:events";
+import { Direction } from "@robot-control/contracts/common";
+import type { Achieved, MoveOutcome } from "@robot-control/contracts/motion";
+import { type Arguments, failed, type Result, success } from "@robot-control/tools";
+import type { Call } from "../call.ts";
+import { ToolFailure } from "../tool-failure.ts";
+import type { Handler, Robot } from "./handler.ts";
+import { degrees, metres, sentences } from "./units.ts";
+
+type MoveResult = Result<"Move">;
+
+/** Motion ends a move at its own time limit. This covers its wait for the sensors before, and for rest after. */
+const DEADLINE_MARGIN_S = 15;
+/** Once motion reports progress it does so many times a second, so this long a gap means that it hangs. */
+const SILENCE_LIMIT_MS = 5000;
+const STOP_TIMEOUT_MS = 2000;
+const DO_NOT_GO_ON = "Do not go on with your plan.";
+
+const toAchieved = (achieved?: Achieved): NonNullable<MoveResult["achieved"]> => ({
+  distance_m: metres(achieved?.distanceM ?? 0),
+  angle_deg: degrees(achieved?.angleRad ?? 0),
+});
+
+const isTurn = ({ direction }: Arguments<"Move">): boolean => direction.startsWith("turn_");
+
+function describe(args: Arguments<"Move">, achieved: Achieved | undefined): string {
+  const { distance_m, angle_deg } = toAchieved(achieved);
+  return isTurn(args) ? `Turned ${args.direction.slice(5)} ${angle_deg}°.` : `Drove ${args.direction} ${distance_m} m.`;
+}
+
+function checkAmount(args: Arguments<"Move">): void {
+  const [name, amount, unit] = isTurn(args) ? ["angle", args.angle, "degrees"] : ["distance", args.distance, "metres"];
+  if (amount > 0) return;
+  const wantsTurn = (args.direction === "left" || args.direction === "right") && args.angle > 0;
+  throw new ToolFailure(
+    "out_of_range",
+    sentences(
+      amount === 0
+        ? `The argument ${name} is missing: ${args.direction} needs it, in ${unit} above zero.`
+        : `The argument ${name} is ${amount}, and must be above zero: the direction says which way.`,
+      wantsTurn && `To turn, use turn_${args.direction}.`,
+    ),
+  );
+}
+
+function toResult(
+  args: Arguments<"Move">,
+  { achieved, failure, obstacle, unguarded, repeated }: MoveOutcome,
+): MoveResult {
+  const verdict = failure ? ToolFailure.from(failure).verdict : success(describe(args, achieved));
+  return {
+    ...verdict,
+    reason: sentences(
+      repeated && "The robot did not move again, as this request_id was used before. The first result was:",
+      verdict.reason,
+      unguarded && "The move was unguarded: no lidar watched for obstacles.",
+    ),
+    achieved: toAchieved(achieved),
+    obstacle: obstacle && { bearing_deg: degrees(obstacle.bearingRad), range_m: metres(obstacle.rangeM) },
+    unguarded,
+    repeated: repeated || undefined,
+  };
+}
+
+async function runMove(args: Arguments<"Move">, call: Call, { peers, settings, activity }: Robot): Promise<MoveResult> {
+  const { caller } = call;
+  const command = {
+    direction: Direction[args.direction.toUpperCase() as keyof typeof Direction],
+    ...(isTurn(args) ? { angleRad: (args.angle / 180) * Math.PI } : { distanceM: args.distance }),
+  };
+  const drop = new AbortController();
+  const dropAs = (code: ToolFailure["code"], reason: string) => (): void => drop.abort(new ToolFailure(code, reason));
+  const listeners = [
+    addAbortListener(caller.signal, dropAs("cancelled", "The move was cancelled.")),
+    addAbortListener(activity.abandoned, dropAs("cancelled", "Somebody stopped the robot.")),
+  ];
+  let soFar: Achieved | undefined;
+  let silence: NodeJS.Timeout | undefined;
+  try {
+    checkAmount(args);
+    if (caller.stopMark !== undefined && caller.stopMark !== activity.stopMark) {
+      throw new ToolFailure("cancelled", `The robot was stopped or restarted after the last move. ${DO_NOT_GO_ON}`);
+    }
+    return await call.ask(peers.motion, async (motion) => {
+      const timeoutMs = (settings.motion.max_duration_s + DEADLINE_MARGIN_S) * 1000;
+      const request = { command, requestId: args.request_id };
+      for await (const { event } of motion.move(request, { timeoutMs, signal: drop.signal })) {
+        if (event.case === "outcome") return toResult(args, event.value);
+        if (event.case !== "progress") continue;
+        soFar = event.value.achieved;
+        caller.onProgress?.(event.value.fraction, describe(args, soFar));
+        clearTimeout(silence);
+        silence = setTimeout(dropAs("timeout", "The motion service went silent mid-move."), SILENCE_LIMIT_MS);
+      }
+      throw new ToolFailure("unavailable", "The motion service ended the move with no outcome.");
+    });
+  } catch (error) {
+    const cause: unknown = drop.signal.reason ?? error;
+    if (!(cause instanceof ToolFailure)) throw cause;
+    const caveat = soFar && `The base may have gone a little past \`achieved\`, its last report. ${DO_NOT_GO_ON}`;
+    return { ...failed(cause.code, sentences(cause.message, caveat)), achieved: toAchieved(soFar) };
+  } finally {
+    clearTimeout(silence);
+    for (const listener of listeners) listener[Symbol.dispose]();
+    if (soFar) activity.noteMoveEnded();
+  }
+}
+
+export const move: Handler<"Move"> = async (args, call, robot) => ({ result: await runMove(args, call, robot) });
+
+export const rotate: Handler<"Rotate"> = async ({ angle, request_id }, call, robot) => {
+  if (angle === 0) {
+    const reason = "The argument angle is 0. Give degrees: positive to the left, negative to the right.";
+    return { result: { ...failed("out_of_range", reason), achieved: toAchieved() } };
+  }
+  const direction = angle > 0 ? "turn_left" : "turn_right";
+  return move({ direction, angle: Math.abs(angle), distance: 0, request_id }, call, robot);
+};
+
+export const stop: Handler<"Stop"> = async (_, call, { peers, activity }) => {
+  if (peers.motion.offReason) return { result: { ...success("There is no base to stop."), was_moving: false } };
+  // Without the caller's signal: a client that sends Stop and hangs up still means it.
+  const { wasMoving } = await activity.stop(() =>
+    call.ask(peers.motion, (motion) => motion.stop({}, { timeoutMs: STOP_TIMEOUT_MS })),
+  );
+  const reason = wasMoving ? "Stopped the robot. Do not resume its move unless asked to." : "No move was in progress.";
+  return { result: { ...success(reason), was_moving: wasMoving } };
+};
