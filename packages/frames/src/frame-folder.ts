@@ -84,7 +84,7 @@ async function readFolder(folder: string): Promise<Frame> {
   frame.intrinsics = toWireIntrinsics(readCamera(json, jsonPath, frame));
   frame.depth = toWireDepth(await readDepthValues(depthPath, frame), json.depth_scale_m!);
   if (!json.base_from_camera) {
-    const reason = `The camera's pose on the robot is unknown: ${JSON_NAME} has no base_from_camera. Add it, or set camera.mount.`;
+    const reason = `The camera's pose on the robot is unknown: ${JSON_NAME} has no base_from_camera. Add it, or set camera.mount_xyz_m.`;
     frame.missingGeometry = failure(FailureCode.NO_TRANSFORM, reason);
     return frame;
   }

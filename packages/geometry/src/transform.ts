@@ -95,3 +95,9 @@ export function rotationMatrix(rotation: Quat): Matrix3 {
   mat3.fromQuat(out, rotation);
   return out;
 }
+
+/** Whether two transforms differ by no more than a distance and an angle. */
+export function isNear(a: Transform, b: Transform, distanceM: number, angleRad: number): boolean {
+  const isTurnSmall = Math.abs(quat.dot(a.rotation, b.rotation)) >= Math.cos(angleRad / 2);
+  return isTurnSmall && vec3.distance(a.translation, b.translation) <= distanceM;
+}

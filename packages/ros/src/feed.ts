@@ -4,10 +4,14 @@ import type { Closable, Ros } from "./ros.ts";
 
 export interface FeedOptions<T extends MessageType> {
   readonly topic: string;
+  /** Read in its place while nothing publishes `topic`. */
+  readonly fallbackTopic?: string;
   /** The types that can be read. The one that is published is used. */
   readonly types: readonly T[];
   /** 1 by default, so that no queued message looks fresh after a stall. */
   readonly depth?: number;
+  /** Also takes the message that a latched publisher keeps, which may be old. */
+  readonly acceptLatched?: boolean;
   /** How long to stay subscribed after the last holder has let go. */
   readonly lingerMs: number;
   readonly onMessage?: (message: Messages[T]) => void;
@@ -48,7 +52,9 @@ export class Feed<T extends MessageType> {
   ) {}
 
   get topic(): string {
-    return this.options.topic;
+    const { topic, fallbackTopic } = this.options;
+    const isPublished = (name: string): boolean => this.ros.publishersOf(name).length > 0;
+    return fallbackTopic && !isPublished(topic) && isPublished(fallbackTopic) ? fallbackTopic : topic;
   }
 
   /** The last message of the present subscription. */
@@ -95,15 +101,17 @@ export class Feed<T extends MessageType> {
   }
 
   #matchPublishers(): void {
-    const { topic, types, depth = 1, onMessage } = this.options;
+    const { types, depth = 1, acceptLatched = false, onMessage } = this.options;
+    const { topic } = this;
     const publishers = this.ros.publishersOf(topic);
     const type = types.find((known) => publishers.some((publisher) => publisher.type === known));
     // Best effort hears every publisher, but loses large messages, so it is used only where it must be.
     const reliable = publishers.every((publisher) => publisher.type !== type || publisher.reliable);
-    const shape = `${type} ${reliable}`;
+    const latched = acceptLatched && publishers.every((publisher) => publisher.latched);
+    const shape = [topic, type, reliable, latched].join();
     if (type && shape !== this.#subscription?.shape) {
       this.#subscription?.close();
-      const { close } = this.ros.subscribe(type, topic, { reliable, depth }, (message) => {
+      const { close } = this.ros.subscribe(type, topic, { reliable, latched, depth }, (message) => {
         this.#lastArrivalMs = performance.now();
         this.#latest = { message, arrivedAtMs: this.#lastArrivalMs };
         onMessage?.(message);

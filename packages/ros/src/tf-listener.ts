@@ -1,4 +1,4 @@
-import { TransformTree } from "@robot-control/geometry";
+import { type Transform, TransformTree } from "@robot-control/geometry";
 import { readTransform, toSeconds } from "./conversions.ts";
 import { Feed } from "./feed.ts";
 import type { TransformStamped } from "./messages.ts";
@@ -8,7 +8,10 @@ export interface TfOptions {
   readonly topic: string;
   readonly staticTopic: string;
   readonly lingerMs: number;
-  readonly onChange?: () => void;
+  /** Told of each transform once it is in the tree. A static one has no stamp. */
+  readonly onTransform?: (parent: string, child: string, parentFromChild: Transform, stampS?: number) => void;
+  /** Called when moving transforms are no longer heard. */
+  readonly onIdle?: () => void;
 }
 
 /** Several nodes publish on each tf topic, and each one's message must be kept. */
@@ -20,14 +23,15 @@ export class TfListener {
   readonly #moving: Feed<"tf2_msgs/msg/TFMessage">;
   readonly #static: Closable;
 
-  constructor(ros: Ros, { topic, staticTopic, lingerMs, onChange }: TfOptions) {
+  constructor(ros: Ros, { topic, staticTopic, lingerMs, onTransform, onIdle }: TfOptions) {
     const add = (transforms: TransformStamped[], isStatic: boolean): void => {
       for (const { header, child_frame_id, transform } of transforms) {
         const parentFromChild = readTransform(transform.translation, transform.rotation);
         const stampS = isStatic ? undefined : toSeconds(header.stamp);
-        if (parentFromChild) this.tree.add(header.frame_id, child_frame_id, parentFromChild, stampS);
+        if (!parentFromChild) continue;
+        this.tree.add(header.frame_id, child_frame_id, parentFromChild, stampS);
+        onTransform?.(header.frame_id, child_frame_id, parentFromChild, stampS);
       }
-      onChange?.();
     };
     const qos = { reliable: true, latched: true, depth: QUEUE_DEPTH };
     this.#static = ros.subscribe("tf2_msgs/msg/TFMessage", staticTopic, qos, ({ transforms }) => add(transforms, true));
@@ -37,7 +41,10 @@ export class TfListener {
       depth: QUEUE_DEPTH,
       lingerMs,
       onMessage: ({ transforms }) => add(transforms, false),
-      onIdle: () => this.tree.forgetMoving(),
+      onIdle: () => {
+        this.tree.forgetMoving();
+        onIdle?.();
+      },
     });
   }
 

@@ -1,1 +1,1 @@
-export {};
+export { type CameraOptions, startCamera } from "./main.ts";

@@ -100,7 +100,9 @@ function cornersOf(solid: Solid): Vec3[] {
   const [cos, sin] = [Math.cos(yaw), Math.sin(yaw)];
   return [-length / 2, length / 2].flatMap((u) =>
     [-width / 2, width / 2].flatMap((v) =>
-      [0, heightOf(solid)].map((up): Vec3 => [solid.x + cos * u - sin * v, solid.y + sin * u + cos * v, solid.bottomZ + up]),
+      [0, heightOf(solid)].map(
+        (up): Vec3 => [solid.x + cos * u - sin * v, solid.y + sin * u + cos * v, solid.bottomZ + up],
+      ),
     ),
   );
 }

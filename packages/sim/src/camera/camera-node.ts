@@ -28,9 +28,14 @@ export function startCameraNode({ ros, settings, lens, scene }: CameraNodeOption
   const qos = { reliable: true, depth: 2 };
   const colorOut = ros.advertise("sensor_msgs/msg/Image", color_topic, qos);
   const depthOut = ros.advertise("sensor_msgs/msg/Image", depth_topic, qos);
-  const infoOuts = [color_info_topic, depth_info_topic].map((topic) => ros.advertise("sensor_msgs/msg/CameraInfo", topic, qos));
+  const infoOuts = [color_info_topic, depth_info_topic].map((topic) =>
+    ros.advertise("sensor_msgs/msg/CameraInfo", topic, qos),
+  );
   const mountOut = ros.advertise("tf2_msgs/msg/TFMessage", settings.ros.tf_static_topic, { ...qos, latched: true });
-  const mount = { translation: [lens.forwardM, 0, lens.heightM] as const, rotation: rotationFromRpy(0, lens.pitchRad, 0) };
+  const mount = {
+    translation: [lens.forwardM, 0, lens.heightM] as const,
+    rotation: rotationFromRpy(0, lens.pitchRad, 0),
+  };
   mountOut.publish({
     transforms: [
       toTransformStamped(settings.ros.base_frame, BODY_FRAME, mount, ros.nowS()),
@@ -45,7 +50,13 @@ export function startCameraNode({ ros, settings, lens, scene }: CameraNodeOption
     const p = [focalPx, 0, cx, 0, 0, focalPx, cy, 0, 0, 0, 1, 0];
     for (const out of infoOuts) out.publish({ ...common, distortion_model: "plumb_bob", d: [0, 0, 0, 0, 0], k, p });
     colorOut.publish({ ...common, encoding: "rgb8", is_bigendian: 0, step: 3 * width, data: rgb });
-    depthOut.publish({ ...common, encoding: "16UC1", is_bigendian: 0, step: 2 * width, data: new Uint8Array(depthMm.buffer) });
+    depthOut.publish({
+      ...common,
+      encoding: "16UC1",
+      is_bigendian: 0,
+      step: 2 * width,
+      data: new Uint8Array(depthMm.buffer),
+    });
   }
 
   const worker = new Worker(WORKER_URL, { execArgv: [] });

@@ -25,7 +25,13 @@ export interface PixelBounds {
 }
 
 /** Aims a ray through a pixel, at such a length that distance along it is depth. */
-export function aim(ray: Ray, lens: Lens, { origin, right, down, ahead }: Viewpoint, column: number, row: number): void {
+export function aim(
+  ray: Ray,
+  lens: Lens,
+  { origin, right, down, ahead }: Viewpoint,
+  column: number,
+  row: number,
+): void {
   const u = (column - (lens.width - 1) / 2) / lens.focalPx;
   const v = (row - (lens.height - 1) / 2) / lens.focalPx;
   ray.x = origin[0];

@@ -28,8 +28,13 @@ export function senseDepth({ lens, depthM }: Hits, random: Random): Uint16Array<
     }
   }
   for (let hole = 0; hole < depthM.length / PIXELS_PER_HOLE; hole++) {
-    const [left, top, size] = [random() * width, random() * height, 2 + random() * 4].map(Math.floor) as [number, number, number];
-    for (let row = top; row < top + size; row++) millimetres.fill(0, row * width + left, row * width + Math.min(width, left + size));
+    const [left, top, size] = [random() * width, random() * height, 2 + random() * 4].map(Math.floor) as [
+      number,
+      number,
+      number,
+    ];
+    for (let row = top; row < top + size; row++)
+      millimetres.fill(0, row * width + left, row * width + Math.min(width, left + size));
   }
   return millimetres;
 }

@@ -12,7 +12,14 @@ export interface Lens {
   readonly pitchRad: number;
 }
 
-export const DEFAULT_LENS: Lens = { width: 640, height: 480, focalPx: 560, forwardM: 0.1, heightM: 0.5, pitchRad: 0.46 };
+export const DEFAULT_LENS: Lens = {
+  width: 640,
+  height: 480,
+  focalPx: 560,
+  forwardM: 0.1,
+  heightM: 0.5,
+  pitchRad: 0.46,
+};
 
 /** The camera's place and axes in the world. It shares no code with the services' camera model, so each checks the other. */
 export interface Viewpoint {

@@ -1,0 +1,13 @@
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import type { CaptureRequest, CaptureResponseSchema } from "@robot-control/contracts/camera";
+import type { SensorStatusSchema } from "@robot-control/contracts/common";
+
+export type Capture = MessageInitShape<typeof CaptureResponseSchema>;
+export type Wanted = Pick<CaptureRequest, "colorOnly" | "notBeforeAgeS">;
+
+/** A camera: ROS topics, or a file. */
+export interface FrameSource {
+  capture(wanted: Wanted, signal?: AbortSignal): Promise<Capture>;
+  sensors(): Promise<MessageInitShape<typeof SensorStatusSchema>[]>;
+  close(): void;
+}

@@ -1,0 +1,45 @@
+import type { Logger, Settings } from "@robot-control/config";
+import { CameraService } from "@robot-control/contracts/camera";
+import type { Ros } from "@robot-control/ros";
+import { type RunningService, serve } from "@robot-control/rpc";
+import { openFileCamera } from "./file-camera.ts";
+import type { FrameSource } from "./frame-source.ts";
+import { RosCamera } from "./ros-camera.ts";
+import { serveSaveImage } from "./save-image.ts";
+
+export interface CameraOptions {
+  readonly settings: Settings;
+  readonly log: Logger;
+  readonly listen: string;
+  readonly ros?: Ros | undefined;
+  /** A photo or a frame folder, which takes the place of the camera's topics. */
+  readonly frames?: string | undefined;
+}
+
+async function openSource({ settings, ros, frames }: CameraOptions): Promise<FrameSource> {
+  if (frames !== undefined) return openFileCamera(frames, settings.camera);
+  if (!ros) throw new Error("The camera needs ROS 2, or a photo or frame folder.");
+  return new RosCamera(ros, settings);
+}
+
+export async function startCamera(options: CameraOptions): Promise<RunningService> {
+  const { settings, ros, log, listen } = options;
+  const source = await openSource(options);
+  const server = await serve(
+    CameraService,
+    {
+      capture: (request, { signal }) => source.capture(request, signal),
+      getStatus: async () => ({ sensors: await source.sensors() }),
+    },
+    { listen, token: settings.grpc.token, log },
+  );
+  const saveImage = ros && serveSaveImage(ros, source, settings);
+  return {
+    address: server.address,
+    async close() {
+      saveImage?.close();
+      await server.close();
+      source.close();
+    },
+  };
+}

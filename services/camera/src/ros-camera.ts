@@ -1,0 +1,126 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Settings } from "@robot-control/config";
+import { FailureCode, type Frame, SensorState } from "@robot-control/contracts/common";
+import type { Ros } from "@robot-control/ros";
+import { asFault, type CameraFault } from "./camera-fault.ts";
+import { FrameAssembler } from "./frame-assembler.ts";
+import type { Capture, FrameSource, Wanted } from "./frame-source.ts";
+import { earliestCaptureMs, MAX_AGE_MS } from "./freshness.ts";
+import { ImageStream, type Shot } from "./image-stream.ts";
+import { PoseSource } from "./pose-source.ts";
+import { colorFault, depthFault } from "./stream-faults.ts";
+
+const POLL_MS = 5;
+/** Over half the period of a 5 Hz stream. Known motion between the two images is compensated. */
+const MAX_SKEW_S = 0.11;
+const DISCOVERY_MS = 2500;
+/** For a part that the last call also went without, such as tf on a robot that has none. */
+const SHORT_PATIENCE_MS = 700;
+const STATUS_WAIT_MS = 1000;
+const STATES = { ok: SensorState.OK, silent: SensorState.SILENT, absent: SensorState.ABSENT };
+
+/** Each depth image with the colour image nearest in time, the newest first. */
+function pairUp(colors: readonly Shot[], depths: readonly Shot[]): [color: Shot, depth: Shot][] {
+  const skewS = (a: Shot, b: Shot): number =>
+    a.stampS === 0 || b.stampS === 0 ? Math.abs(a.arrivedAtMs - b.arrivedAtMs) / 1000 : Math.abs(a.stampS - b.stampS);
+  return depths
+    .map((depth): [Shot, Shot] => [colors.reduce((a, b) => (skewS(b, depth) < skewS(a, depth) ? b : a)), depth])
+    .filter(([color, depth]) => skewS(color, depth) <= MAX_SKEW_S);
+}
+
+/** Waits for a fresh colour image, and for the depth and the poses that go with it. */
+export class RosCamera implements FrameSource {
+  readonly #color: ImageStream;
+  readonly #depth: ImageStream;
+  readonly #poses: PoseSource;
+  readonly #assembler: FrameAssembler;
+  readonly #settings: Settings["camera"];
+  readonly #startedAtMs = performance.now();
+  #lastLacked: FailureCode | undefined;
+
+  constructor(ros: Ros, settings: Settings) {
+    const { color_topic, depth_topic, linger_s } = settings.camera;
+    this.#settings = settings.camera;
+    this.#color = new ImageStream(ros, color_topic, "compressed", 1000 * linger_s);
+    this.#depth = new ImageStream(ros, depth_topic, "compressedDepth", 1000 * linger_s);
+    this.#poses = new PoseSource(ros, settings);
+    this.#assembler = new FrameAssembler(ros, settings.camera, this.#poses);
+  }
+
+  async capture(
+    { colorOnly, notBeforeAgeS = Number.POSITIVE_INFINITY }: Wanted,
+    signal?: AbortSignal,
+  ): Promise<Capture> {
+    const notBeforeMs = performance.now() - 1000 * Math.max(0, notBeforeAgeS);
+    const releases = (colorOnly ? [this.#color] : [this.#color, this.#depth, this.#poses]).map((part) => part.hold());
+    if (!colorOnly) this.#assembler.refreshLenses();
+    try {
+      const [color, frame] = await this.#awaitFrame(colorOnly, notBeforeMs, signal);
+      return { frame, ageS: (performance.now() - color.arrivedAtMs) / 1000 };
+    } catch (error) {
+      return { failure: asFault(error).failure };
+    } finally {
+      for (const release of releases) release();
+    }
+  }
+
+  sensors(): ReturnType<FrameSource["sensors"]> {
+    return Promise.all(
+      Object.entries({ color: this.#color, depth: this.#depth }).map(async ([name, stream]) => {
+        const { state, ageS } = await stream.status(STATUS_WAIT_MS);
+        return { name, topic: stream.topic, state: STATES[state], ageS };
+      }),
+    );
+  }
+
+  close(): void {
+    for (const part of [this.#color, this.#depth, this.#poses, this.#assembler]) part.close();
+  }
+
+  async #awaitFrame(colorOnly: boolean, notBeforeMs: number, signal: AbortSignal | undefined): Promise<[Shot, Frame]> {
+    const { start_wait_s, max_delay_s } = this.#settings;
+    const isAfterMove = (shot: Shot): boolean => earliestCaptureMs(shot, max_delay_s) >= notBeforeMs;
+    let colorDeadlineMs = performance.now() + 1000 * start_wait_s;
+    let firstColorAtMs: number | undefined;
+    for (; ; await sleep(POLL_MS, undefined, { signal })) {
+      const nowMs = performance.now();
+      const colors = this.#color.shots.filter((shot) => nowMs - shot.arrivedAtMs <= MAX_AGE_MS && isAfterMove(shot));
+      if (!colors[0]) {
+        if (nowMs > colorDeadlineMs) throw colorFault(this.#color);
+        continue;
+      }
+      if (colorOnly) return [colors[0], await this.#assembler.colorFrame(colors[0])];
+      firstColorAtMs ??= nowMs;
+      colorDeadlineMs = Math.max(colorDeadlineMs, nowMs + 2 * MAX_AGE_MS);
+      const isWorthWaiting = (fault: CameraFault | undefined): boolean => this.#isWorthWaiting(fault, firstColorAtMs!);
+
+      const pairs = pairUp(colors, this.#depth.shots.filter(isAfterMove));
+      const pair = pairs.find((candidate) => !this.#assembler.poseFault(...candidate)) ?? pairs[0];
+      if (!pair) {
+        const fault = depthFault(this.#depth, nowMs - this.#startedAtMs > DISCOVERY_MS);
+        if (isWorthWaiting(fault)) continue;
+        return [colors[0], this.#settle(await this.#assembler.colorFrame(colors[0]), fault)];
+      }
+      if (isWorthWaiting(this.#assembler.poseFault(...pair))) continue;
+      const { frame, fault } = await this.#assembler.fullFrame(...pair);
+      if (!isWorthWaiting(fault)) return [pair[0], this.#settle(frame, fault)];
+    }
+  }
+
+  #isWorthWaiting(fault: CameraFault | undefined, firstColorAtMs: number): boolean {
+    if (!fault || fault.outlook === "never") return false;
+    const { start_wait_s, max_delay_s } = this.#settings;
+    const waitedMs = performance.now() - firstColorAtMs;
+    // Long enough to fill the history of transforms that a late or oddly stamped image needs.
+    if (fault.outlook === "soon") return waitedMs < 1000 * (max_delay_s + 1);
+    if (fault.failure.code !== this.#lastLacked) return waitedMs < 1000 * start_wait_s;
+    return this.#depth.listeningForMs < SHORT_PATIENCE_MS;
+  }
+
+  #settle(frame: Frame, fault: CameraFault | undefined): Frame {
+    this.#lastLacked = fault?.failure.code;
+    // A frame without odometry is whole. It only cannot be carried over a move.
+    if (fault && fault.failure.code !== FailureCode.STALE_ODOMETRY) frame.missingGeometry = fault.failure;
+    return frame;
+  }
+}

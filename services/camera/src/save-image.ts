@@ -1,0 +1,29 @@
+import { randomUUID } from "node:crypto";
+import { mkdir, rename } from "node:fs/promises";
+import { join } from "node:path";
+import type { Settings } from "@robot-control/config";
+import type { Closable, Ros } from "@robot-control/ros";
+import sharp from "sharp";
+import type { FrameSource } from "./frame-source.ts";
+
+/** The vendor's service, which writes to one fixed name. A reader never sees half a file. */
+export function serveSaveImage(ros: Ros, source: FrameSource, { pictures, state }: Settings): Closable {
+  const folder = pictures.latest_dir ?? state.dir;
+  const path = join(folder, "image.png");
+  return ros.serve("std_srvs/srv/Trigger", "/save_image", async () => {
+    const { frame, failure } = await source.capture({ colorOnly: true, notBeforeAgeS: 0 });
+    if (!frame?.jpeg) return { success: false, message: failure?.reason ?? "" };
+    try {
+      const partPath = `${path}.${randomUUID()}`;
+      await mkdir(folder, { recursive: true });
+      await sharp(frame.jpeg).png({ compressionLevel: 1 }).toFile(partPath);
+      await rename(partPath, path);
+      return { success: true, message: path };
+    } catch (error) {
+      return {
+        success: false,
+        message: `${path} cannot be written: ${(error as Error).message}. Check pictures.latest_dir.`,
+      };
+    }
+  });
+}
