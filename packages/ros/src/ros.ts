@@ -48,3 +48,6 @@ export interface Ros {
   /** Ends everything that this node made. Later publishes are dropped. */
   close(): void;
 }
+
+/** The simulator advertises this topic, and sends nothing on it, so that its state is kept apart from a real robot's. */
+export const SIMULATOR_TOPIC = "/robot_control/simulator";
