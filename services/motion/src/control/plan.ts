@@ -1,0 +1,104 @@
+import type { Settings } from "@robot-control/config";
+import { Direction, FailureCode } from "@robot-control/contracts/common";
+import { degrees, type Failure } from "../failure.ts";
+
+export type MotionSettings = Settings["motion"];
+
+/** In the base's own frame: metres a second forward and to the left, and radians a second to the left. */
+export interface Velocity {
+  readonly x: number;
+  readonly y: number;
+  readonly yaw: number;
+}
+
+export const ZERO: Velocity = { x: 0, y: 0, yaw: 0 };
+
+export interface Command {
+  readonly direction: Direction;
+  readonly distanceM: number;
+  readonly angleRad: number;
+}
+
+/** A move along one axis. Its numbers are in metres for a drive, and in radians for a turn. */
+export interface Plan {
+  readonly axis: keyof Velocity;
+  readonly sign: 1 | -1;
+  /** Above zero. Progress counts towards it, whatever the sign. */
+  readonly goal: number;
+  readonly maxSpeed: number;
+  readonly minSpeed: number;
+  readonly acceleration: number;
+  /** The error that is not worth a correction. The controller's other thresholds are multiples of it. */
+  readonly tolerance: number;
+}
+
+const AXES: Partial<Record<Direction, Pick<Plan, "axis" | "sign">>> = {
+  [Direction.FORWARD]: { axis: "x", sign: 1 },
+  [Direction.BACKWARD]: { axis: "x", sign: -1 },
+  [Direction.LEFT]: { axis: "y", sign: 1 },
+  [Direction.RIGHT]: { axis: "y", sign: -1 },
+  [Direction.TURN_LEFT]: { axis: "yaw", sign: 1 },
+  [Direction.TURN_RIGHT]: { axis: "yaw", sign: -1 },
+};
+
+const DRIVE_TOLERANCE_M = 0.003;
+const TURN_TOLERANCE_RAD = 0.006;
+
+type AxisLimits = Omit<Plan, "axis" | "sign" | "goal">;
+
+function limitsOf(isTurn: boolean, settings: MotionSettings): AxisLimits {
+  const maxSpeed = isTurn ? settings.turn_speed_rad_s : settings.speed_m_s;
+  return {
+    maxSpeed,
+    minSpeed: Math.min(isTurn ? settings.min_turn_speed_rad_s : settings.min_speed_m_s, maxSpeed),
+    acceleration: isTurn ? settings.turn_acceleration_rad_s2 : settings.acceleration_m_s2,
+    tolerance: isTurn ? TURN_TOLERANCE_RAD : DRIVE_TOLERANCE_M,
+  };
+}
+
+/** The largest drive, in metres, or turn, in radians: within its own limit, and sure to end within the time limit. */
+export function largestMove(kind: "drive" | "turn", settings: MotionSettings): number {
+  const { maxSpeed, acceleration } = limitsOf(kind === "turn", settings);
+  const timeS = Math.max(settings.max_duration_s - 0.5, 0) / 1.1;
+  const peak = Math.min(maxSpeed, (acceleration * timeS) / 2);
+  const inTime = peak * (timeS - peak / acceleration);
+  return Math.min(inTime, kind === "turn" ? (settings.max_angle_deg * Math.PI) / 180 : settings.max_distance_m);
+}
+
+const refusal = (reason: string): Failure => ({ code: FailureCode.OUT_OF_RANGE, reason });
+
+/** Refuses what the robot cannot or may not do, and never clamps. */
+export function planMove({ direction, distanceM, angleRad }: Command, settings: MotionSettings): Plan | Failure {
+  const way = AXES[direction];
+  if (!way) return refusal("The direction is missing. Give forward, backward, turn_left or turn_right.");
+  const isTurn = way.axis === "yaw";
+  if (isTurn && settings.drive === "ackermann") {
+    return refusal("This base steers like a car, and cannot turn on the spot. It can drive forward and backward.");
+  }
+  if (way.axis === "y" && settings.drive !== "holonomic") {
+    const instead =
+      settings.drive === "ackermann" ? "It can drive forward and backward" : "Turn, and then drive forward";
+    return refusal(`This base cannot drive sideways, as motion.drive is ${settings.drive}. ${instead}.`);
+  }
+
+  const goal = isTurn ? angleRad : distanceM;
+  const [kind, argument, unit] = isTurn
+    ? (["turn", "angle", "degrees"] as const)
+    : (["drive", "distance", "m"] as const);
+  const typed = (amount: number): number => Number((isTurn ? degrees(amount) : amount).toPrecision(10));
+  if (goal === 0) return refusal(`A ${kind} needs its ${argument}, which is missing. Give one above 0 ${unit}.`);
+  if (!(goal > 0)) {
+    return refusal(
+      `The ${argument} must be above 0, and is ${typed(goal)}. To go the other way, change the direction.`,
+    );
+  }
+  const largest = largestMove(kind, settings);
+  // The slack is for a limit that went from degrees to radians by another formula.
+  if (goal > largest + 1e-9) {
+    const allowed = Math.floor(typed(largest) * 1000) / 1000;
+    return refusal(
+      `The ${argument} ${typed(goal)} ${unit} is too large: the largest allowed is ${allowed} ${unit}. Nothing moved.`,
+    );
+  }
+  return { ...way, goal, ...limitsOf(isTurn, settings) };
+}

@@ -1,0 +1,67 @@
+import type { Logger } from "@robot-control/config";
+import type { Closable, Qos, Ros } from "@robot-control/ros";
+import type { StateFolder } from "./state-folder.ts";
+
+/** No one subscription hears every publisher, loses nothing, and also gets what was latched before we started. */
+const EVERY_QOS: Qos[] = [
+  { reliable: false, depth: 10 },
+  { reliable: true, depth: 10 },
+  { reliable: true, latched: true, depth: 1 },
+];
+
+/** The emergency stop's latch. The topic can only set it, so that a button's steady "false" undoes nobody's stop. */
+export class Estop {
+  /** Holds also where the file cannot be written. */
+  #isLatchedHere = false;
+  readonly #subscriptions: Closable[];
+
+  constructor(
+    ros: Ros,
+    topic: string,
+    private readonly state: StateFolder,
+    private readonly log: Logger,
+    private readonly stopBase: () => void,
+  ) {
+    const onMessage = ({ data }: { data: boolean }): void => {
+      if (!data || this.#isLatchedHere) return;
+      try {
+        this.latch();
+      } catch (error) {
+        log.error((error as Error).message);
+      }
+    };
+    this.#subscriptions = EVERY_QOS.map((qos) => ros.subscribe("std_msgs/msg/Bool", topic, qos, onMessage));
+  }
+
+  get isLatched(): boolean {
+    return this.#isLatchedHere || this.state.has("estop");
+  }
+
+  /** Stops first. Throws if the latch will not survive a restart. */
+  latch(): void {
+    this.#isLatchedHere = true;
+    this.stopBase();
+    this.log.warn("The emergency stop is latched.");
+    try {
+      this.state.set("estop");
+    } catch (error) {
+      throw new Error(
+        `The emergency stop is latched, but may not survive a restart: ${(error as Error).message}. Set state.dir to a folder that can be written.`,
+      );
+    }
+  }
+
+  release(): void {
+    try {
+      this.state.clear("estop");
+    } catch (error) {
+      throw new Error(`The emergency stop stays latched: ${(error as Error).message}. Check the folder in state.dir.`);
+    }
+    this.#isLatchedHere = false;
+    this.log.warn("The emergency stop is released.");
+  }
+
+  close(): void {
+    for (const subscription of this.#subscriptions) subscription.close();
+  }
+}

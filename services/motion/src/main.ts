@@ -1,0 +1,54 @@
+import type { Logger, Settings } from "@robot-control/config";
+import { MotionService } from "@robot-control/contracts/motion";
+import type { Ros } from "@robot-control/ros";
+import { type RunningService, serve } from "@robot-control/rpc";
+import { Estop } from "./estop.ts";
+import { CAUSES, Mover } from "./mover.ts";
+import { stopOrphanedMove } from "./orphaned-move.ts";
+import { Heartbeat } from "./ros/heartbeat.ts";
+import { Sensors } from "./ros/sensors.ts";
+import { VelocityOutput } from "./ros/velocity-output.ts";
+import { motionHandlers } from "./service.ts";
+import { StateFolder } from "./state-folder.ts";
+
+export interface MotionOptions {
+  readonly settings: Settings;
+  readonly ros: Ros;
+  readonly log: Logger;
+  /** `host:port`. Unset, `grpc.motion_listen` applies. */
+  readonly listen?: string | undefined;
+}
+
+/** `close` stops the base at once, and resolves when it is at rest. Close the ROS node only after that. */
+export async function startMotion({ settings, ros, log, listen }: MotionOptions): Promise<RunningService> {
+  const state = new StateFolder(ros, settings, log);
+  const sensors = new Sensors(ros, settings, state);
+  const output = new VelocityOutput(ros, settings);
+  const heartbeat = new Heartbeat(ros, settings.motion, () => mover.interrupt(CAUSES.watchdog));
+  const robot = { ros, settings, state, sensors, output, heartbeat };
+  const mover: Mover = new Mover(robot, () => estop.isLatched, log);
+  const estop = new Estop(ros, settings.motion.estop_topic, state, log, () => mover.stop(CAUSES.estop));
+  const parts = [stopOrphanedMove(robot, () => mover.isMoving, log), estop, heartbeat, sensors, output];
+  const closeParts = (): void => {
+    for (const part of parts) part.close();
+  };
+  if (estop.isLatched) {
+    log.warn(
+      `The emergency stop is latched, by ${state.pathOf("estop")}. To release it: robot_control estop --release`,
+    );
+  }
+
+  const options = { listen: listen ?? settings.grpc.motion_listen, token: settings.grpc.token, log };
+  const server = await serve(MotionService, motionHandlers(robot, mover, estop), options).catch((error: Error) => {
+    closeParts();
+    throw error;
+  });
+  return {
+    address: server.address,
+    async close() {
+      await mover.close();
+      await server.close();
+      closeParts();
+    },
+  };
+}

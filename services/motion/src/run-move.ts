@@ -1,0 +1,103 @@
+import { addAbortListener } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Settings } from "@robot-control/config";
+import { FailureCode } from "@robot-control/contracts/common";
+import type { Ros } from "@robot-control/ros";
+import { clockS } from "./clock.ts";
+import { type Achieved, CONTROL_PERIOD_S, MoveController, type Outcome } from "./control/move-controller.ts";
+import { type Plan, ZERO } from "./control/plan.ts";
+import type { Failure } from "./failure.ts";
+import type { Heartbeat } from "./ros/heartbeat.ts";
+import { SensorWatch } from "./ros/sensor-watch.ts";
+import type { Sensors } from "./ros/sensors.ts";
+import type { VelocityOutput } from "./ros/velocity-output.ts";
+import type { StateFolder } from "./state-folder.ts";
+
+export interface Robot {
+  readonly ros: Ros;
+  readonly settings: Settings;
+  readonly sensors: Sensors;
+  readonly output: VelocityOutput;
+  readonly heartbeat: Heartbeat;
+  readonly state: StateFolder;
+}
+
+export interface MoveOptions {
+  /** Its reason is the `Failure` to report. */
+  readonly signal: AbortSignal;
+  /** Asked once more just before the first command. */
+  readonly veto: () => Failure | undefined;
+  readonly onProgress: (achieved: Achieved, fraction: number) => void;
+}
+
+const WAIT_PERIOD_MS = 10;
+const PROGRESS_PERIOD_S = 0.25;
+
+export const refused = (failure: Failure): Outcome => ({
+  achieved: { distanceM: 0, angleRad: 0 },
+  failure,
+  unguarded: false,
+});
+
+/** Waits for the base and its sensors, and makes one move. A refusal publishes nothing. */
+export async function runMove(robot: Robot, plan: Plan, options: MoveOptions): Promise<Outcome> {
+  const watch = new SensorWatch(robot.ros, robot.settings, robot.sensors);
+  try {
+    const refusal = (await waitUntilReady(robot, watch, options.signal)) ?? options.veto();
+    return refusal ? refused(refusal) : await drive(robot, plan, watch, options);
+  } finally {
+    watch.close();
+  }
+}
+
+async function waitUntilReady(robot: Robot, watch: SensorWatch, signal: AbortSignal): Promise<Failure | undefined> {
+  const endS = clockS() + robot.settings.motion.sensor_wait_s;
+  while (!signal.aborted) {
+    const isFinal = clockS() >= endS;
+    const unheard = robot.output.match();
+    const problem = unheard ? { code: FailureCode.UNAVAILABLE, reason: unheard } : watch.problem(isFinal);
+    if (!problem || isFinal) return problem;
+    await sleep(WAIT_PERIOD_MS);
+  }
+  return signal.reason;
+}
+
+/** The only place that commands a speed. However it ends, its `finally` stops the base. */
+async function drive(
+  robot: Robot,
+  plan: Plan,
+  watch: SensorWatch,
+  { signal, onProgress }: MoveOptions,
+): Promise<Outcome> {
+  const { output, heartbeat, state, settings } = robot;
+  const controller = new MoveController(plan, settings.motion, watch.odometry!);
+  watch.feed(controller);
+  const step = (): void => {
+    output.clockOffsetS = watch.clockOffsetS;
+    // The watchdog is armed before the base can move.
+    heartbeat.beat(output.robotTimeS);
+    output.publish(controller.step(clockS()));
+  };
+  const listener = addAbortListener(signal, () => {
+    controller.abort(signal.reason, clockS());
+    step();
+  });
+  try {
+    state.tryToSet("moving");
+    if (signal.aborted) controller.abort(signal.reason, clockS());
+    let reportedAtS = -Infinity;
+    for (step(); !controller.outcome; step()) {
+      if (clockS() - reportedAtS >= PROGRESS_PERIOD_S) {
+        reportedAtS = clockS();
+        onProgress(controller.achieved, controller.fraction);
+      }
+      await sleep(CONTROL_PERIOD_S * 1000);
+    }
+    return controller.outcome;
+  } finally {
+    output.publish(ZERO);
+    heartbeat.endMove(output.robotTimeS);
+    listener[Symbol.dispose]();
+    state.tryToSet("moving", false);
+  }
+}

@@ -1,0 +1,70 @@
+import { closeSync, fsyncSync, lstatSync, mkdirSync, openSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Logger, Settings } from "@robot-control/config";
+import { type Ros, SIMULATOR_TOPIC } from "@robot-control/ros";
+
+/** Each is a file whose presence is the fact. Its text is only for people, so no damage can clear it. */
+export type Flag = "estop" | "lidar-seen" | "moving";
+
+/** What must outlive the process. A simulator's is in a folder of its own. */
+export class StateFolder {
+  constructor(
+    private readonly ros: Ros,
+    private readonly settings: Settings,
+    private readonly log: Logger,
+  ) {}
+
+  /** True also if the folder cannot be read, as each flag errs on the safe side by being set. */
+  has(flag: Flag): boolean {
+    try {
+      lstatSync(this.pathOf(flag));
+      return true;
+    } catch (error) {
+      return (error as NodeJS.ErrnoException).code !== "ENOENT";
+    }
+  }
+
+  /** Returns once the flag would survive a power cut. */
+  set(flag: Flag): void {
+    this.#write(flag);
+    const folder = openSync(this.#folder(), "r");
+    try {
+      fsyncSync(folder);
+    } finally {
+      closeSync(folder);
+    }
+  }
+
+  clear(flag: Flag): void {
+    rmSync(this.pathOf(flag), { force: true, recursive: true });
+  }
+
+  /** For a flag whose loss must not keep the robot from working. */
+  tryToSet(flag: Flag, isSet = true): void {
+    try {
+      if (isSet) this.#write(flag);
+      else this.clear(flag);
+    } catch (error) {
+      this.log.warn(
+        { err: error },
+        `Cannot write ${this.pathOf(flag)}. Set state.dir to a folder that can be written.`,
+      );
+    }
+  }
+
+  pathOf(flag: Flag): string {
+    return join(this.#folder(), flag);
+  }
+
+  #write(flag: Flag): void {
+    mkdirSync(this.#folder(), { recursive: true });
+    if (!this.has(flag)) writeFileSync(this.pathOf(flag), `${new Date().toISOString()}\n`);
+  }
+
+  #folder(): string {
+    const simulators = this.ros.publishersOf(SIMULATOR_TOPIC).map(({ node }) => node);
+    const bases = this.ros.publishersOf(this.settings.motion.odom_topic);
+    const isSimulated = simulators.length > 0 && bases.every(({ node }) => simulators.includes(node));
+    return isSimulated ? join(this.settings.state.dir, "simulator") : this.settings.state.dir;
+  }
+}

@@ -1,0 +1,77 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Logger, Settings } from "@robot-control/config";
+import type { Ros } from "@robot-control/ros";
+import { ZERO } from "./control/plan.ts";
+import { BEAT_PERIOD_S, HEARTBEAT_QOS, lostTopic, subscribeToBeats } from "./ros/heartbeat.ts";
+import { VelocityOutput } from "./ros/velocity-output.ts";
+import { StateFolder } from "./state-folder.ts";
+
+export interface WatchdogOptions {
+  readonly settings: Settings;
+  readonly ros: Ros;
+  readonly log: Logger;
+}
+
+export interface Watchdog {
+  /** Stops a move that is under way, as nothing would guard it. Close the ROS node only after this. */
+  close(): Promise<void>;
+}
+
+/** Enough for a lossy link, and over so soon that a joystick can take the base at once. */
+const [ZEROS, ZERO_PERIOD_MS] = [8, 30];
+/** If it was this process that stalled, beats wait in its queue, and get this long to be heard. */
+const SECOND_LOOK_MS = 20;
+const MAX_WATCHED_MOVES = 100;
+
+/** Stops the base when a move's heartbeat ends without a last beat. At all other times it publishes nothing. */
+export async function startWatchdog({ settings, ros, log }: WatchdogOptions): Promise<Watchdog> {
+  const { motion } = settings;
+  const output = new VelocityOutput(ros, settings);
+  const state = new StateFolder(ros, settings, log);
+  const lost = ros.advertise("std_msgs/msg/String", lostTopic(motion), HEARTBEAT_QOS);
+  const timers = new Map<string, NodeJS.Timeout>();
+  // A gap between beats is a gap in the control loop plus up to a period, so the service has always given up first.
+  const patienceMs = (motion.watchdog_timeout_s + BEAT_PERIOD_S) * 1000;
+  let stopping = Promise.resolve();
+
+  async function stopBase(move: string, why: string): Promise<void> {
+    forget(move);
+    output.publish(ZERO);
+    lost.publish({ data: move });
+    log.error(`${why} in mid-move, so the base was stopped.`);
+    for (let sent = 1; sent < ZEROS; sent++) {
+      await sleep(ZERO_PERIOD_MS);
+      output.publish(ZERO);
+    }
+    state.tryToSet("moving", false);
+  }
+
+  function forget(move: string): void {
+    clearTimeout(timers.get(move));
+    timers.delete(move);
+  }
+
+  const beats = subscribeToBeats(ros, motion, ({ move, moving, stamp_s }) => {
+    const isNew = !timers.has(move);
+    forget(move);
+    if (!moving || timers.size >= MAX_WATCHED_MOVES) return;
+    if (isNew) output.match();
+    output.clockOffsetS = Math.max(stamp_s - ros.nowS(), isNew ? -Infinity : output.clockOffsetS);
+    const trip = (): void => {
+      stopping = stopBase(move, "The motion service went silent");
+    };
+    timers.set(
+      move,
+      setTimeout(() => timers.set(move, setTimeout(trip, SECOND_LOOK_MS)), patienceMs),
+    );
+  });
+
+  return {
+    async close() {
+      beats.close();
+      await Promise.all([stopping, ...[...timers.keys()].map((move) => stopBase(move, "The watchdog was shut down"))]);
+      lost.close();
+      output.close();
+    },
+  };
+}
