@@ -7,7 +7,7 @@ import { clockS } from "./clock.ts";
 import { type Achieved, CONTROL_PERIOD_S, MoveController, type Outcome } from "./control/move-controller.ts";
 import { type Plan, ZERO } from "./control/plan.ts";
 import type { Failure } from "./failure.ts";
-import type { Heartbeat } from "./ros/heartbeat.ts";
+import { type Heartbeat, watchdogPatienceS } from "./ros/heartbeat.ts";
 import { SensorWatch } from "./ros/sensor-watch.ts";
 import type { Sensors } from "./ros/sensors.ts";
 import type { VelocityOutput } from "./ros/velocity-output.ts";
@@ -22,16 +22,22 @@ export interface Robot {
   readonly state: StateFolder;
 }
 
+export interface Progress {
+  readonly achieved: Achieved;
+  readonly fraction: number;
+  readonly achievedIfLost: Achieved | undefined;
+}
+
 export interface MoveOptions {
   /** Its reason is the `Failure` to report. */
   readonly signal: AbortSignal;
   /** Asked once more just before the first command. */
   readonly veto: () => Failure | undefined;
-  readonly onProgress: (achieved: Achieved, fraction: number) => void;
+  readonly onProgress: (progress: Progress) => void;
 }
 
 const WAIT_PERIOD_MS = 10;
-const PROGRESS_PERIOD_S = 0.25;
+const PROGRESS_PERIOD_S = 0.15;
 
 export const refused = (failure: Failure): Outcome => ({
   achieved: { distanceM: 0, angleRad: 0 },
@@ -89,7 +95,10 @@ async function drive(
     for (step(); !controller.outcome; step()) {
       if (clockS() - reportedAtS >= PROGRESS_PERIOD_S) {
         reportedAtS = clockS();
-        onProgress(controller.achieved, controller.fraction);
+        // On average a service dies half-way to its next report.
+        const lostAtS = reportedAtS + PROGRESS_PERIOD_S / 2 + watchdogPatienceS(settings.motion);
+        const achievedIfLost = heartbeat.hasWatchdog ? controller.achievedIfStoppedAt(lostAtS) : undefined;
+        onProgress({ achieved: controller.achieved, fraction: controller.fraction, achievedIfLost });
       }
       await sleep(CONTROL_PERIOD_S * 1000);
     }

@@ -14,8 +14,8 @@ export function motionHandlers(robot: Robot, mover: Mover, estop: Estop): Handle
   const { motion } = robot.settings;
   return {
     async move({ command, requestId }, call, send) {
-      const outcome = await mover.move(command ?? NO_COMMAND, requestId, call, (achieved, fraction) =>
-        send({ event: { case: "progress", value: { achieved, fraction } } }),
+      const outcome = await mover.move(command ?? NO_COMMAND, requestId, call, (value) =>
+        send({ event: { case: "progress", value } }),
       );
       send({ event: { case: "outcome", value: outcome } });
     },

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger, Settings } from "@robot-control/config";
 import type { Ros } from "@robot-control/ros";
 import { ZERO } from "./control/plan.ts";
-import { BEAT_PERIOD_S, HEARTBEAT_QOS, lostTopic, subscribeToBeats } from "./ros/heartbeat.ts";
+import { HEARTBEAT_QOS, lostTopic, subscribeToBeats, watchdogPatienceS } from "./ros/heartbeat.ts";
 import { VelocityOutput } from "./ros/velocity-output.ts";
 import { StateFolder } from "./state-folder.ts";
 
@@ -30,8 +30,7 @@ export async function startWatchdog({ settings, ros, log }: WatchdogOptions): Pr
   const state = new StateFolder(ros, settings, log);
   const lost = ros.advertise("std_msgs/msg/String", lostTopic(motion), HEARTBEAT_QOS);
   const timers = new Map<string, NodeJS.Timeout>();
-  // A gap between beats is a gap in the control loop plus up to a period, so the service has always given up first.
-  const patienceMs = (motion.watchdog_timeout_s + BEAT_PERIOD_S) * 1000;
+  const patienceMs = watchdogPatienceS(motion) * 1000;
   let stopping = Promise.resolve();
 
   async function stopBase(move: string, why: string): Promise<void> {

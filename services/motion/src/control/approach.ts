@@ -5,6 +5,8 @@ import type { Tracker } from "./tracker.ts";
 
 /** Braking is planned below the limit, which leaves room to brake harder when odometry brings news. */
 const BRAKING_SHARE = 0.85;
+/** A leg ends with this long at its slowest speed, where an error in the lag costs least. */
+const CREEP_S = 0.05;
 const MAX_LEGS = 7;
 /** After the last correction, an error of this many tolerances still counts as arrival. */
 const ACCEPTED_TOLERANCES = 5;
@@ -71,7 +73,8 @@ export class Approach {
     const commanded = distance / this.tracker.response.gain;
     if (commanded < (this.#minSpeed * periodS) / 2) return 0;
     const braking = BRAKING_SHARE * this.plan.acceleration;
-    return Math.max(Math.sqrt(this.#minSpeed ** 2 + 2 * braking * commanded) - braking * periodS, this.#minSpeed);
+    const toBrakeIn = Math.max(commanded - this.#minSpeed * CREEP_S, 0);
+    return Math.max(Math.sqrt(this.#minSpeed ** 2 + 2 * braking * toBrakeIn) - braking * periodS, this.#minSpeed);
   }
 
   /** Positive towards the goal. `limit` is the last word on each speed. */
@@ -105,7 +108,7 @@ export class Approach {
 
   #settle(nowS: number): void {
     const { tracker, plan } = this;
-    const error = plan.goal - tracker.progress;
+    const error = plan.goal - tracker.restingPoint(nowS);
     if (!this.#isAtRest(nowS)) {
       if (this.stoppedForS(nowS) > MAX_SETTLING_S) this.end = { failure: this.#restless() };
     } else if (this.#failure || Math.abs(error) <= plan.tolerance) {
@@ -125,7 +128,7 @@ export class Approach {
     const { tracker, plan } = this;
     const { measured, commanded } = tracker.recentTravel(0.04);
     const toCome = tracker.restingPoint(nowS) - tracker.progress;
-    return Math.abs(toCome) < plan.tolerance / 4 && Math.abs(measured - commanded) < plan.tolerance / 2;
+    return Math.abs(toCome) < plan.tolerance / 2 && Math.abs(measured - commanded) < plan.tolerance / 2;
   }
 
   #correct(error: number, nowS: number): void {

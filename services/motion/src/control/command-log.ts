@@ -5,7 +5,7 @@ export interface Lag {
   readonly inertia: number;
 }
 
-export const INERTIAS_S = [0.015, 0.04, 0.08, 0.14, 0.25];
+export const INERTIAS_S = [0.015, 0.03, 0.05, 0.07, 0.095, 0.125, 0.165, 0.22];
 
 interface Entry {
   readonly timeS: number;

@@ -55,6 +55,11 @@ export class MoveController {
     return Math.min(Math.max(this.#tracker.progress / this.plan.goal, 0), 1);
   }
 
+  /** Where the base will come to rest if it holds its last command until then. */
+  achievedIfStoppedAt(timeS: number): Achieved {
+    return this.#achievedAt(this.#tracker.restingPoint(timeS));
+  }
+
   /** Every later step gives zero. The outcome follows once the base is at rest. */
   abort(failure: Failure, nowS: number): void {
     this.#approach.abort(failure, nowS);
@@ -140,7 +145,7 @@ export class MoveController {
     const failure = end ? end.failure : cause;
     const obstacle = failure?.code === FailureCode.BLOCKED ? this.#guard.obstacle : undefined;
     this.outcome ??= {
-      achieved: isBlind ? this.#achievedAt(this.#tracker.restingPoint(nowS)) : this.achieved,
+      achieved: this.achievedIfStoppedAt(nowS),
       failure: obstacle ? { code: FailureCode.BLOCKED, reason: blockedBy(obstacle) + failure?.reason } : failure,
       obstacle,
       unguarded: !this.#guard.isWatching,

@@ -42,7 +42,7 @@ const AXES: Partial<Record<Direction, Pick<Plan, "axis" | "sign">>> = {
 };
 
 const DRIVE_TOLERANCE_M = 0.003;
-const TURN_TOLERANCE_RAD = 0.006;
+const TURN_TOLERANCE_RAD = 0.007;
 
 type AxisLimits = Omit<Plan, "axis" | "sign" | "goal">;
 

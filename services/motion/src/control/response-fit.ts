@@ -13,8 +13,8 @@ interface Candidate extends Lag {
 }
 
 const DELAYS_S = Array.from({ length: 51 }, (_, step) => step * 0.01);
-const TYPICAL: Response = { delayS: 0.08, inertia: 1, gain: 1 };
-const [DELAY_SPREAD_S, INERTIA_SPREAD, GAIN_SPREAD] = [0.1, 1.5, 0.08];
+const TYPICAL: Response = { delayS: 0.1, inertia: 2, gain: 1 };
+const [DELAY_SPREAD_S, INERTIA_SPREAD, GAIN_SPREAD] = [0.1, 2.5, 0.06];
 const [MIN_GAIN, MAX_GAIN] = [0.3, 3];
 
 /**

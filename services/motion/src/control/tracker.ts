@@ -96,7 +96,7 @@ export class Tracker {
   }
 
   #newFit(): ResponseFit {
-    return new ResponseFit(this.commands, this.plan.tolerance / 6, this.measuredAtS);
+    return new ResponseFit(this.commands, this.plan.tolerance / 10, this.measuredAtS);
   }
 
   #expected(fromS: number, toS: number): number {

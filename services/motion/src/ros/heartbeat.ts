@@ -17,7 +17,10 @@ export type Beat = z.output<typeof beatSchema>;
 
 export const HEARTBEAT_QOS = { reliable: true, depth: 10 };
 /** The least time between two beats. They are sent by the control loop, so that they end when it hangs. */
-export const BEAT_PERIOD_S = 0.05;
+const BEAT_PERIOD_S = 0.05;
+
+/** A gap between beats is a gap in the control loop plus up to a period, so the service always gives up first. */
+export const watchdogPatienceS = ({ watchdog_timeout_s }: MotionSettings): number => watchdog_timeout_s + BEAT_PERIOD_S;
 
 /** Where a watchdog names each move that it has stopped. */
 export const lostTopic = ({ heartbeat_topic }: MotionSettings): string => `${heartbeat_topic}/lost`;

@@ -1,0 +1,189 @@
+"""A wheeled base with a lidar, for tests. Like most real ones, it keeps its last velocity for ever."""
+
+import math
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from builtin_interfaces.msg import Time
+from geometry_msgs.msg import TransformStamped, Twist, TwistStamped
+from nav_msgs.msg import Odometry
+from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import LaserScan
+from tf2_msgs.msg import TFMessage
+
+COMMAND_LAG_S = 0.06
+TIME_CONSTANT_S = 0.05
+DEAD_BAND_M_S = 0.015
+DEAD_BAND_RAD_S = 0.08
+PHYSICS_STEP_S = 0.002
+ODOMETRY_PERIOD_S = 0.05
+SCAN_PERIOD_S = 0.1
+LIDAR_AHEAD_M = 0.05
+BEAMS = 360
+MAX_RANGE_M = 12.0
+ROOM_HALF_SIZE_M = 8.0
+OLDEST_STAMP_S = 0.5
+
+Velocity = tuple[float, float, float]
+
+
+@dataclass(frozen=True)
+class Build:
+    """How this robot differs from others."""
+
+    stamped: bool = False
+    holonomic: bool = False
+    lidar: bool = True
+    best_effort: bool = False
+    clock_offset_s: float = 0.0
+    sim_time: bool = False
+
+
+@dataclass
+class Faults:
+    """What is wrong with it just now."""
+
+    odometry_silent: bool = False
+    odometry_shift_m: float = 0.0
+    scan_silent: bool = False
+    stalled: bool = False
+    # Where the wall in front stands, along the world's x axis.
+    wall_x_m: float = ROOM_HALF_SIZE_M
+
+
+class Base:
+    """Takes /cmd_vel, and gives /odom, /scan and their transforms. Its lidar faces backwards."""
+
+    def __init__(self, node: Node, build: Build, on_command: Callable[[Velocity], None]) -> None:
+        self.faults = Faults()
+        self.commanded: Velocity = (0.0, 0.0, 0.0)
+        self._build = build
+        self._on_command = on_command
+        self._x = self._y = self._yaw = 0.0
+        self._velocity: Velocity = (0.0, 0.0, 0.0)
+        self._target: Velocity = (0.0, 0.0, 0.0)
+        self._in_transit: deque[tuple[float, Velocity]] = deque()
+        self._started_s = self._physics_s = time.monotonic()
+
+        best_effort = QoSProfile(depth=5, reliability=ReliabilityPolicy.BEST_EFFORT)
+        qos = best_effort if build.best_effort else QoSProfile(depth=10)
+        if build.stamped:
+            node.create_subscription(TwistStamped, "/cmd_vel", self._take_stamped, qos)
+        else:
+            node.create_subscription(Twist, "/cmd_vel", self._take, qos)
+        self._odometry = node.create_publisher(Odometry, "/odom", qos)
+        self._tf = node.create_publisher(TFMessage, "/tf", 10)
+        node.create_timer(ODOMETRY_PERIOD_S, self._publish_odometry)
+        if build.sim_time:
+            clock = node.create_publisher(Clock, "/clock", 1)
+            node.create_timer(0.02, lambda: clock.publish(Clock(clock=self.stamp())))
+        if build.lidar:
+            self._scan = node.create_publisher(LaserScan, "/scan", best_effort)
+            latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+            mount = self._transform("base_link", "laser_frame", (LIDAR_AHEAD_M, 0.0, math.pi))
+            node.create_publisher(TFMessage, "/tf_static", latched).publish(TFMessage(transforms=[mount]))
+            node.create_timer(SCAN_PERIOD_S, self._publish_scan)
+
+    def stamp(self) -> Time:
+        """The time on the robot's own clock."""
+        whole, fraction = divmod(self._clock_s(), 1)
+        return Time(sec=int(whole), nanosec=int(fraction * 1e9))
+
+    def pose(self) -> tuple[float, float, float]:
+        """The true x, y and yaw at this instant. The yaw is not wrapped."""
+        now_s = time.monotonic()
+        while self._physics_s + PHYSICS_STEP_S <= now_s:
+            self._physics_s += PHYSICS_STEP_S
+            self._integrate()
+        return self._x, self._y, self._yaw
+
+    def is_at_rest(self) -> bool:
+        self.pose()
+        return not any(self.commanded) and not self._in_transit and max(map(abs, self._velocity)) < 1e-3
+
+    def _clock_s(self) -> float:
+        if self._build.sim_time:
+            return 100 + time.monotonic() - self._started_s
+        return time.time() + self._build.clock_offset_s
+
+    def _take_stamped(self, message: TwistStamped) -> None:
+        stamp = message.header.stamp
+        if abs(self._clock_s() - stamp.sec - stamp.nanosec / 1e9) <= OLDEST_STAMP_S:
+            self._take(message.twist)
+
+    def _take(self, twist: Twist) -> None:
+        self.commanded = (twist.linear.x, twist.linear.y, twist.angular.z)
+        self._on_command(self.commanded)
+        forward, left, turn = self.commanded
+        left = left if self._build.holonomic else 0.0
+        overcomes_friction = math.hypot(forward, left) > DEAD_BAND_M_S or abs(turn) > DEAD_BAND_RAD_S
+        target = (forward, left, turn) if overcomes_friction else (0.0, 0.0, 0.0)
+        self._in_transit.append((time.monotonic() + COMMAND_LAG_S, target))
+
+    def _integrate(self) -> None:
+        while self._in_transit and self._in_transit[0][0] <= self._physics_s:
+            self._target = self._in_transit.popleft()[1]
+        share = PHYSICS_STEP_S / TIME_CONSTANT_S
+        forward, left, turn = (
+            0.0 if self.faults.stalled else speed + share * (target - speed)
+            for speed, target in zip(self._velocity, self._target, strict=True)
+        )
+        self._velocity = (forward, left, turn)
+        self._x += (forward * math.cos(self._yaw) - left * math.sin(self._yaw)) * PHYSICS_STEP_S
+        self._y += (forward * math.sin(self._yaw) + left * math.cos(self._yaw)) * PHYSICS_STEP_S
+        self._yaw += turn * PHYSICS_STEP_S
+
+    def _transform(self, parent: str, child: str, pose: tuple[float, float, float]) -> TransformStamped:
+        message = TransformStamped(child_frame_id=child)
+        message.header.frame_id = parent
+        message.header.stamp = self.stamp()
+        message.transform.translation.x, message.transform.translation.y, yaw = pose
+        message.transform.rotation.z = math.sin(yaw / 2)
+        message.transform.rotation.w = math.cos(yaw / 2)
+        return message
+
+    def _publish_odometry(self) -> None:
+        x, y, yaw = self.pose()
+        if self.faults.odometry_silent:
+            return
+        link = self._transform("odom", "base_link", (x + self.faults.odometry_shift_m, y, yaw))
+        message = Odometry(header=link.header, child_frame_id="base_link")
+        message.pose.pose.position.x = link.transform.translation.x
+        message.pose.pose.position.y = link.transform.translation.y
+        message.pose.pose.orientation = link.transform.rotation
+        twist = message.twist.twist
+        twist.linear.x, twist.linear.y, twist.angular.z = self._velocity
+        self._odometry.publish(message)
+        self._tf.publish(TFMessage(transforms=[link]))
+
+    def _publish_scan(self) -> None:
+        if self.faults.scan_silent or self._scan.get_subscription_count() == 0:
+            return
+        x, y, yaw = self.pose()
+        step = 2 * math.pi / BEAMS
+        message = LaserScan(
+            angle_min=0.0, angle_max=2 * math.pi - step, angle_increment=step, range_min=0.05, range_max=MAX_RANGE_M
+        )
+        message.header.frame_id = "laser_frame"
+        message.header.stamp = self.stamp()
+        origin = (x + LIDAR_AHEAD_M * math.cos(yaw), y + LIDAR_AHEAD_M * math.sin(yaw))
+        ranges = [self._range_to_wall(origin, yaw + math.pi + beam * step) for beam in range(BEAMS)]
+        # What real scans hold besides: a post of the robot's own, and beams with no reading.
+        ranges[20:24] = [0.1] * 4
+        ranges[175], ranges[185] = 0.0, math.nan
+        message.ranges = ranges
+        self._scan.publish(message)
+
+    def _range_to_wall(self, origin: tuple[float, float], bearing: float) -> float:
+        along_x, along_y = math.cos(bearing), math.sin(bearing)
+        wall_x = self.faults.wall_x_m if along_x > 0 else -ROOM_HALF_SIZE_M
+        wall_y = math.copysign(ROOM_HALF_SIZE_M, along_y)
+        nearest = min(
+            (wall_x - origin[0]) / along_x if along_x else math.inf,
+            (wall_y - origin[1]) / along_y if along_y else math.inf,
+        )
+        return nearest if nearest <= MAX_RANGE_M else math.inf

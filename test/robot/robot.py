@@ -1,0 +1,105 @@
+"""A small robot on rclpy, which shares no code with the product. It ends when its standard input does.
+
+Each line of input is a JSON order, with any of "faults" (fields of Faults; the others are cleared), "estop" and
+"joystick" (a forward speed to publish). Each is answered by one "state" line. Each velocity received gives a
+"command" line. Times are CLOCK_MONOTONIC, which other processes on the machine share.
+"""
+
+import argparse
+import json
+import queue
+import sys
+import threading
+import time
+from typing import Any
+
+import rclpy
+from base import Base, Build, Faults, Velocity
+from geometry_msgs.msg import Twist
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+from std_msgs.msg import Bool
+
+
+def report(event: str, **fields: object) -> None:
+    print(json.dumps({"event": event, "time_s": time.monotonic(), **fields}), flush=True)
+
+
+def report_command(velocity: Velocity) -> None:
+    report("command", velocity=velocity)
+
+
+class Operator:
+    """Carries out a test's orders, on the thread that spins."""
+
+    def __init__(self, node: Node, base: Base, build: Build) -> None:
+        self.is_done = False
+        self._node = node
+        self._base = base
+        self._estop = node.create_publisher(Bool, "/robot_control/estop", 10)
+        self._joystick = None if build.stamped else node.create_publisher(Twist, "/cmd_vel", 10)
+        self._orders: queue.SimpleQueue[dict[str, Any] | None] = queue.SimpleQueue()
+        self._wake = node.create_guard_condition(self._obey)
+        threading.Thread(target=self._read, daemon=True).start()
+
+    def _read(self) -> None:
+        for line in sys.stdin:
+            self._orders.put(json.loads(line))
+            self._wake.trigger()
+        self._orders.put(None)
+        self._wake.trigger()
+
+    def _obey(self) -> None:
+        while not self._orders.empty():
+            order = self._orders.get()
+            if order is None:
+                self.is_done = True
+                return
+            x, y, yaw = self._base.pose()
+            if "faults" in order:
+                self._base.faults = Faults(**order["faults"])
+            if "estop" in order:
+                self._estop.publish(Bool(data=order["estop"]))
+            if "joystick" in order and self._joystick:
+                twist = Twist()
+                twist.linear.x = float(order["joystick"])
+                self._joystick.publish(twist)
+            writers = [info.node_name for info in self._node.get_publishers_info_by_topic("/cmd_vel")]
+            report("state", x=x, y=y, yaw=yaw, at_rest=self._base.is_at_rest(), velocity_writers=writers)
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--stamped", action="store_true", help="take TwistStamped, and drop stamps off its clock")
+    parser.add_argument("--holonomic", action="store_true")
+    parser.add_argument("--no-lidar", action="store_true")
+    parser.add_argument("--best-effort", action="store_true", help="for odometry and velocity")
+    parser.add_argument("--clock-offset-s", type=float, default=0.0)
+    parser.add_argument("--sim-time", action="store_true", help="publish /clock, and stamp by it")
+    return parser.parse_args()
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    build = Build(
+        stamped=arguments.stamped,
+        holonomic=arguments.holonomic,
+        lidar=not arguments.no_lidar,
+        best_effort=arguments.best_effort,
+        clock_offset_s=arguments.clock_offset_s,
+        sim_time=arguments.sim_time,
+    )
+    rclpy.init(args=[])
+    node = Node("test_robot", start_parameter_services=False, enable_rosout=False)
+    base = Base(node, build, report_command)
+    operator = Operator(node, base, build)
+    executor = SingleThreadedExecutor()
+    executor.add_node(node)
+    while not operator.is_done:
+        executor.spin_once()
+    node.destroy_node()
+    rclpy.shutdown()
+
+
+if __name__ == "__main__":
+    main()
