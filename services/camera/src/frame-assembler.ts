@@ -1,5 +1,5 @@
 import { create } from "@bufbuild/protobuf";
-import { TimestampSchema } from "@bufbuild/protobuf/wkt";
+import { timestampFromMs } from "@bufbuild/protobuf/wkt";
 import type { Settings } from "@robot-control/config";
 import { FailureCode, type Frame, FrameSchema } from "@robot-control/contracts/common";
 import { type Picture, toWireDepth, toWireIntrinsics, toWireTransform } from "@robot-control/frames";
@@ -8,6 +8,7 @@ import type { Ros } from "@robot-control/ros";
 import { asFault, CameraFault } from "./camera-fault.ts";
 import { decodeColor } from "./decode/color.ts";
 import { decodeDepth, type RawDepth } from "./decode/depth.ts";
+import { agreesWithOurClock } from "./freshness.ts";
 import type { Shot } from "./image-stream.ts";
 import { LensSource } from "./lens-source.ts";
 import type { PoseSource } from "./pose-source.ts";
@@ -54,8 +55,8 @@ export class FrameAssembler {
   }
 
   async colorFrame(color: Shot): Promise<Frame> {
-    const { sec, nanosec } = color.message.header.stamp;
-    const captureTime = create(TimestampSchema, { seconds: BigInt(sec), nanos: nanosec });
+    // Where the camera has another clock, the arrival is the nearest time that is known on the robot's.
+    const captureTime = timestampFromMs(Math.round(1000 * (color.stampS + (agreesWithOurClock(color) ? 0 : color.lagS))));
     return create(FrameSchema, { ...(await this.#pictureOf(color)), captureTime });
   }
 

@@ -1,1 +1,5 @@
-export {};
+export { type PoseResolverOptions, startPoseResolver } from "./main.ts";
+export { findPlace } from "./place/find-place.ts";
+export { judgeReach, robotFrom } from "./reach.ts";
+export { Scene } from "./scene/scene.ts";
+export { Unanswerable } from "./unanswerable.ts";

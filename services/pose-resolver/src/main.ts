@@ -1,0 +1,43 @@
+import type { Logger, Settings } from "@robot-control/config";
+import { CameraService } from "@robot-control/contracts/camera";
+import { PoseService } from "@robot-control/contracts/pose";
+import { toWireVector } from "@robot-control/frames";
+import { header, type Ros } from "@robot-control/ros";
+import { connect, type RunningService, serve } from "@robot-control/rpc";
+import { BaseTracker } from "./base-tracker.ts";
+import { serveGetTargetPose } from "./get-target-pose.ts";
+import { robotFrom } from "./reach.ts";
+import { poseHandlers } from "./service.ts";
+
+export interface PoseResolverOptions {
+  readonly settings: Settings;
+  readonly log: Logger;
+  readonly listen: string;
+  /** Without it the base is taken to stand still. */
+  readonly ros?: Ros | undefined;
+  /** Asked for a frame by `/get_target_pose`. */
+  readonly cameraAddress: string;
+}
+
+const POINT_TOPIC = "/robot_control/target_point";
+
+export async function startPoseResolver({ settings, ros, log, listen, cameraAddress }: PoseResolverOptions): Promise<RunningService> {
+  const { token } = settings.grpc;
+  const tracker = ros && new BaseTracker(ros, settings);
+  const points = ros?.advertise("geometry_msgs/msg/PointStamped", POINT_TOPIC, { reliable: true, latched: true, depth: 1 });
+  const handlers = poseHandlers({
+    robot: robotFrom(settings),
+    tracker,
+    onPoint: (point) => points?.publish({ header: header(settings.ros.base_frame, ros!.nowS()), point: toWireVector(point) }),
+  });
+  const server = await serve(PoseService, handlers, { listen, token, log });
+  const camera = connect(CameraService, cameraAddress, { token });
+  const rosService = ros && serveGetTargetPose(ros, camera, handlers, log);
+  return {
+    address: server.address,
+    async close() {
+      await server.close();
+      for (const part of [rosService, camera, points, tracker]) part?.close();
+    },
+  };
+}

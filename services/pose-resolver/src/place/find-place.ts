@@ -1,0 +1,133 @@
+import { FailureCode, type Placement, Relation } from "@robot-control/contracts/common";
+import type { Mask } from "@robot-control/frames";
+import { heightAbove, invert, type Transform, transformPoint, type Vec3 } from "@robot-control/geometry";
+import { isWithinReach, type Robot } from "../reach.ts";
+import type { Scene } from "../scene/scene.ts";
+import { planeZ } from "../scene/surfaces.ts";
+import { type Thing, thingIn } from "../scene/thing.ts";
+import { Unanswerable } from "../unanswerable.ts";
+import { between, nextTo, toOneSide } from "./beside.ts";
+import { distanceTransform } from "./distance-transform.ts";
+import { freeCells } from "./free-space.ts";
+import { NO_FIT, type Search } from "./search.ts";
+import { SurfaceMap } from "./surface-map.ts";
+import { atPixel, inside, onSurface, onTopOf } from "./upon.ts";
+
+export interface PlaceRequest {
+  readonly placement: Pick<Placement, "relation" | "anchors" | "distanceM" | "surface" | "pixel">;
+  readonly radiusM: number;
+  readonly robot: Robot;
+  /** base_link at the capture, in base_link as it stands now. */
+  readonly nowFromCapture: Transform;
+}
+
+export interface Spot {
+  /** In base_link at the capture. */
+  readonly point: Vec3;
+  readonly clearanceM: number;
+  readonly footprint: Vec3[];
+}
+
+export type Place = { readonly freeArea: Mask } & (
+  | { readonly spot: Spot; readonly reason?: undefined }
+  | { readonly spot?: undefined; readonly reason: string }
+);
+
+const [MAX_RADIUS_M, MAX_DISTANCE_M] = [0.5, 2];
+/** Beyond the footprint, for the error of depth at the edges of things. */
+const SAFETY_MARGIN_M = 0.002;
+
+function searchesFor(scene: Scene, { placement, radiusM, robot, nowFromCapture }: PlaceRequest): Search[] {
+  const { relation, anchors, distanceM, surface, pixel } = placement;
+  const refuse = (reason: string): never => {
+    throw new Unanswerable(FailureCode.OUT_OF_RANGE, reason);
+  };
+  if (!(radiusM > 0 && radiusM <= MAX_RADIUS_M)) refuse(`The object's radius is ${radiusM} m. It must be above 0, and at most ${MAX_RADIUS_M} m.`);
+  if (distanceM !== undefined && !(distanceM >= 0 && distanceM <= MAX_DISTANCE_M)) {
+    refuse(`The distance is ${distanceM} m. It must be 0 to ${MAX_DISTANCE_M} m.`);
+  }
+  const anchor = (index: number): Thing =>
+    thingIn(scene, anchors[index] ?? refuse(`${Relation[relation]} needs ${index + 1} anchor boxes, and has ${anchors.length}.`));
+  switch (relation) {
+    case Relation.LEFT_OF:
+    case Relation.RIGHT_OF:
+    case Relation.IN_FRONT_OF:
+    case Relation.BEHIND:
+      return [toOneSide(scene, anchor(0), relation, radiusM, distanceM)];
+    case Relation.NEXT_TO:
+      return [nextTo(scene, anchor(0), radiusM, distanceM)];
+    case Relation.BETWEEN:
+      return [between(scene, anchor(0), anchor(1), radiusM)];
+    case Relation.ON_TOP_OF:
+      return [onTopOf(scene, anchor(0))];
+    case Relation.INSIDE:
+      return [inside(scene, anchor(0))];
+    case Relation.ON_SURFACE: {
+      const [x, y] = robot.reach.map(([least, most]) => (least + most) / 2);
+      const [thenX, thenY] = transformPoint(invert(nowFromCapture), [x!, y!, 0]);
+      return onSurface(scene, surface, thenX, thenY);
+    }
+    case Relation.AT_PIXEL:
+      return [atPixel(scene, pixel ? [pixel.x, pixel.y] : refuse("AT_PIXEL needs a pixel."), radiusM, robot.sampleRadiusPx)];
+    default:
+      return refuse("The placement names no relation that this pose-resolver knows.");
+  }
+}
+
+function freeAreaInPicture(scene: Scene, map: SurfaceMap, isFree: Uint8Array): Mask {
+  const { width, height, xyz } = scene.fine;
+  const data = new Uint8Array(width * height);
+  for (let index = 0; index < data.length; index++) {
+    const x = xyz[3 * index]!;
+    const y = xyz[3 * index + 1]!;
+    const cell = map.cellAt(x, y);
+    if (cell >= 0 && isFree[cell] && Math.abs(heightAbove(map.plane, x, y, xyz[3 * index + 2]!)) < 0.02) data[index] = 255;
+  }
+  return { width, height, data };
+}
+
+function run(scene: Scene, search: Search, { radiusM, robot, nowFromCapture }: PlaceRequest): Place {
+  const map = new SurfaceMap(scene, search.plane, search.area);
+  const isFree = freeCells(map, search);
+  const freeArea = freeAreaInPicture(scene, map, isFree);
+  const distances = distanceTransform(isFree, map.side);
+  const onPlane = (x: number, y: number): Vec3 => [x, y, planeZ(search.plane, x, y)];
+
+  let best: Omit<Spot, "footprint"> | undefined;
+  let leastCost = NO_FIT;
+  let mostRoomM = 0;
+  for (let cell = 0; cell < distances.length; cell++) {
+    // A cell is judged at its centre, so what blocks it may begin a whole cell sooner.
+    const clearanceM = (distances[cell]! - 1) * map.cellM;
+    const roomM = clearanceM - SAFETY_MARGIN_M;
+    if (roomM < radiusM && roomM <= mostRoomM) continue;
+    const misfit = search.misfit(map.xOf(cell), map.yOf(cell));
+    if (misfit === NO_FIT) continue;
+    mostRoomM = Math.max(mostRoomM, roomM);
+    const cost = misfit + 2 * Math.max(0, radiusM + search.wantedRoomM - roomM);
+    if (roomM < radiusM || cost >= leastCost) continue;
+    const point = onPlane(map.xOf(cell), map.yOf(cell));
+    const total = cost + (isWithinReach(robot, transformPoint(nowFromCapture, point), 0.003) ? 0 : search.reachWorthM);
+    if (total < leastCost) [best, leastCost] = [{ point, clearanceM }, total];
+  }
+  if (!best) {
+    const room = mostRoomM >= 0.005 ? `The widest has a radius of ${(Math.floor(mostRoomM * 1000) / 1000).toFixed(3)} m. Try` : "Try";
+    const reason = `No spot ${search.words} is seen to be free and flat for a radius of ${radiusM} m. ${room} another place, or look from elsewhere.`;
+    return { freeArea, reason };
+  }
+  const [x, y] = best.point;
+  const angles = Array.from({ length: 24 }, (_, step) => (step * Math.PI) / 12);
+  const footprint = angles.map((angle) => onPlane(x + radiusM * Math.cos(angle), y + radiusM * Math.sin(angle)));
+  return { freeArea, spot: { ...best, footprint } };
+}
+
+/** The free, flat spot that best fits a placement. It throws `Unanswerable` where there is no surface to look on. */
+export function findPlace(scene: Scene, request: PlaceRequest): Place {
+  let first: Place | undefined;
+  for (const search of searchesFor(scene, request)) {
+    const place = run(scene, search, request);
+    if (place.spot) return place;
+    first ??= place;
+  }
+  return first!;
+}

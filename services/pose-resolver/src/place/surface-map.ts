@@ -1,0 +1,126 @@
+import { heightAbove, isDistorted, type Plane, project, rotate, rotationMatrix } from "@robot-control/geometry";
+import type { Scene } from "../scene/scene.ts";
+import { flatnessM, planeZ } from "../scene/surfaces.ts";
+
+/** Hidden behind something, out of the picture, or with no reading. */
+export const UNKNOWN = 0;
+/** Seen to lie in the surface's plane. */
+export const FLAT = 1;
+/** Something stands on it or hangs over it. */
+export const OCCUPIED = 2;
+/** The camera sees past it to something lower: it is beyond the surface's edge. */
+export const DROP = 3;
+
+/** A square of the surface, seen from above. */
+export interface Area {
+  readonly x: number;
+  readonly y: number;
+  readonly halfSideM: number;
+}
+
+const MAX_CELLS_PER_SIDE = 200;
+const MIN_CELL_M = 0.002;
+/** What hangs lower than this over a spot is in the way of the arm. */
+const HEADROOM_M = 0.3;
+/** Of the nine readings around a cell's pixel. Fewer is a hole, and a few missing are the sensor's speckle. */
+const MIN_READINGS = 2;
+
+/** A surface as a grid. Columns run along base_link's x, and rows along its y. */
+export class SurfaceMap {
+  readonly side: number;
+  readonly cellM: number;
+  readonly states: Uint8Array;
+  readonly #minX: number;
+  readonly #minY: number;
+
+  constructor(
+    scene: Scene,
+    readonly plane: Plane,
+    { x, y, halfSideM }: Area,
+  ) {
+    this.side = Math.min(MAX_CELLS_PER_SIDE, Math.ceil((2 * halfSideM) / MIN_CELL_M));
+    this.cellM = (2 * halfSideM) / this.side;
+    this.#minX = x - halfSideM;
+    this.#minY = y - halfSideM;
+    this.states = new Uint8Array(this.side * this.side);
+    this.#lookAtEachCell(scene);
+    this.#markWhatStandsAbove(scene);
+  }
+
+  xOf(cell: number): number {
+    return this.#minX + ((cell % this.side) + 0.5) * this.cellM;
+  }
+
+  yOf(cell: number): number {
+    return this.#minY + (Math.floor(cell / this.side) + 0.5) * this.cellM;
+  }
+
+  /** -1 outside the map. */
+  cellAt(x: number, y: number): number {
+    const column = Math.floor((x - this.#minX) / this.cellM);
+    const row = Math.floor((y - this.#minY) / this.cellM);
+    return column >= 0 && row >= 0 && column < this.side && row < this.side ? row * this.side + column : -1;
+  }
+
+  /** Asks the depth image what it shows where each cell would appear, so shadows and edges need no special case. */
+  #lookAtEachCell({ camera, depth: { values, scaleM }, cameraFromBase, baseFromCamera }: Scene): void {
+    const { width, height, fx, fy, cx, cy } = camera;
+    const [xx, xy, xz, yx, yy, yz, zx, zy, zz] = rotationMatrix(cameraFromBase.rotation);
+    const [tx, ty, tz] = cameraFromBase.translation;
+    const [normalX, normalY] = rotate(cameraFromBase.rotation, this.plane.normal);
+    const cameraHeightM = heightAbove(this.plane, ...baseFromCamera.translation);
+    const distorted = isDistorted(camera);
+    // Far outside the picture, a distortion polynomial folds back into it.
+    const maxSlopeSquared = 2 * ((width / 2 / fx) ** 2 + (height / 2 / fy) ** 2);
+    const stepPx = Math.max(1, Math.round(fx / 600));
+
+    for (let cell = 0; cell < this.states.length; cell++) {
+      const x = this.xOf(cell);
+      const y = this.yOf(cell);
+      const z = planeZ(this.plane, x, y);
+      const depthM = xz * x + yz * y + zz * z + tz;
+      const slopeX = (xx * x + yx * y + zx * z + tx) / depthM;
+      const slopeY = (xy * x + yy * y + zy * z + ty) / depthM;
+      if (!(depthM > 0 && slopeX * slopeX + slopeY * slopeY < maxSlopeSquared)) continue;
+      const pixel = distorted ? project(camera, [slopeX, slopeY, 1]) : undefined;
+      const u = pixel ? pixel[0] : fx * slopeX + cx;
+      const v = pixel ? pixel[1] : fy * slopeY + cy;
+      const column = Math.round(u);
+      const row = Math.round(v);
+      if (column < stepPx || row < stepPx || column >= width - stepPx || row >= height - stepPx) continue;
+
+      const toleranceM = flatnessM(depthM);
+      let readings = 0;
+      let strays = 0;
+      let sumM = 0;
+      for (let atRow = row - stepPx; atRow <= row + stepPx; atRow += stepPx) {
+        for (let atColumn = column - stepPx; atColumn <= column + stepPx; atColumn += stepPx) {
+          const value = values[atRow * width + atColumn]!;
+          if (value === 0) continue;
+          const descent = cameraHeightM / depthM - (normalX * (atColumn - u)) / fx - (normalY * (atRow - v)) / fy;
+          const heightM = cameraHeightM - descent * value * scaleM;
+          readings++;
+          sumM += heightM;
+          if (Math.abs(heightM) > 2 * toleranceM) strays++;
+        }
+      }
+      if (readings < MIN_READINGS) continue;
+      if (strays < 2 && Math.abs(sumM) <= toleranceM * readings) this.states[cell] = FLAT;
+      else if (sumM < -2 * toleranceM * readings) this.states[cell] = DROP;
+    }
+  }
+
+  #markWhatStandsAbove(scene: Scene): void {
+    const { xyz } = scene.fine;
+    const heightAt = (at: number): number => heightAbove(this.plane, xyz[at]!, xyz[at + 1]!, xyz[at + 2]!);
+    for (let at = 3; at < xyz.length - 3; at += 3) {
+      const heightM = heightAt(at);
+      if (!(heightM > 0.008 && heightM < HEADROOM_M)) continue;
+      const cell = this.cellAt(xyz[at]!, xyz[at + 1]!);
+      if (cell < 0 || this.states[cell] === OCCUPIED) continue;
+      // One reading alone may be noise, so a neighbour must stand out too.
+      const leastM = 2 * scene.flatnessAt(xyz[at]!, xyz[at + 1]!, xyz[at + 2]!);
+      if (heightM > leastM && (heightAt(at - 3) > leastM || heightAt(at + 3) > leastM)) this.states[cell] = OCCUPIED;
+    }
+  }
+}

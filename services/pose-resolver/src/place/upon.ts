@@ -1,0 +1,110 @@
+import { FailureCode, SurfaceKind } from "@robot-control/contracts/common";
+import { heightAbove, type Pixel, pointAt, transformPoint } from "@robot-control/geometry";
+import { Outline } from "../scene/outline.ts";
+import { samplePixel } from "../scene/sample-pixel.ts";
+import type { Scene } from "../scene/scene.ts";
+import { isThingTop } from "../scene/support.ts";
+import { isFloor, planeZ, type Surface } from "../scene/surfaces.ts";
+import { pointsInBox, type Thing } from "../scene/thing.ts";
+import { Unanswerable } from "../unanswerable.ts";
+import { planeAround } from "./beside.ts";
+import { NO_FIT, type Search } from "./search.ts";
+
+const MIN_POINTS = 6;
+const MIN_RIM_HEIGHT_M = 0.01;
+/** A model's pixel is only so exact, so the spot may lie this far from it. */
+const MAX_NUDGE_M = 0.03;
+const MAX_HALF_SIDE_M = 0.6;
+const MAX_SURFACES_TRIED = 3;
+
+const noFreeSpace = (reason: string): Unanswerable => new Unanswerable(FailureCode.NO_FREE_SPACE, reason);
+
+/** The middle of a thing's top or of its inside, where there is most room. */
+function within({ plane }: Surface, outline: Outline, words: string, hollows: Search["hollows"]): Search {
+  const { x, y, radiusM } = outline;
+  return {
+    plane,
+    area: { x, y, halfSideM: radiusM + 0.05 },
+    isOnSurface: (atX, atY) => outline.distanceTo(atX, atY) < 0,
+    hollows,
+    misfit: (atX, atY) => (outline.distanceTo(atX, atY) < 0 ? 0.3 * Math.hypot(atX - x, atY - y) : NO_FIT),
+    reachWorthM: 0.15,
+    wantedRoomM: 0.04,
+    words,
+  };
+}
+
+export function onTopOf(scene: Scene, { outline, ownSurfaces, box }: Thing): Search {
+  const isOverIt = (surface: Surface): boolean => outline.distanceTo(surface.outline.x, surface.outline.y) < 0;
+  // A sheet of paper has no surface of its own, and neither has a table whose box was drawn too small.
+  const fillsBox = (surface: Surface): boolean =>
+    pointsInBox(scene, surface, box).length * scene.smooth.stride ** 2 > 0.6 * (box.x2 - box.x1) * (box.y2 - box.y1);
+  const own = ownSurfaces.find(isOverIt);
+  const top = own ?? scene.surfaces.find(fillsBox);
+  if (!top) throw noFreeSpace("The camera sees no flat, level top on that thing. Name a spot beside it.");
+  return within(top, own ? outline : Outline.around(scene.smooth, pointsInBox(scene, top, box)), "on top of it", "skip");
+}
+
+export function inside(scene: Scene, { outline, topZ, box }: Thing): Search {
+  const { xyz } = scene.smooth;
+  const isWithinRim = (index: number): boolean =>
+    outline.distanceTo(xyz[3 * index]!, xyz[3 * index + 1]!) < -0.005 && xyz[3 * index + 2]! < topZ - MIN_RIM_HEIGHT_M;
+  const [floor] = scene.surfaces
+    .map((surface) => ({ surface, count: pointsInBox(scene, surface, box).filter(isWithinRim).length }))
+    .filter(({ count }) => count >= MIN_POINTS)
+    .sort((a, b) => b.count - a.count);
+  if (!floor) throw noFreeSpace("The camera sees no flat floor inside that thing. Drive nearer, to look down into it.");
+  return within(floor.surface, outline, "inside it", "only");
+}
+
+/** A search for each surface of that kind, the likeliest first. Each prefers the spot nearest to (x, y). */
+export function onSurface(scene: Scene, kind: SurfaceKind, x: number, y: number): Search[] {
+  const real = scene.surfaces.filter((surface) => surface.outline.areaM2 > 0.01 && !isThingTop(scene, surface));
+  const [floors, raised] = [real.filter(isFloor), real.filter((surface) => !isFloor(surface))];
+  const wanted = kind === SurfaceKind.FLOOR ? floors : kind === SurfaceKind.RAISED ? raised : [...raised, ...floors];
+  const name = kind === SurfaceKind.FLOOR ? "floor" : kind === SurfaceKind.RAISED ? "table or shelf" : "level surface";
+  if (wanted.length === 0) {
+    throw new Unanswerable(FailureCode.NOT_FOUND, `The camera sees no ${name}. Turn or drive back, and try again.`);
+  }
+  const { xyz } = scene.smooth;
+  const distanceTo = (index: number): number => (xyz[3 * index]! - x) ** 2 + (xyz[3 * index + 1]! - y) ** 2;
+  return wanted.slice(0, MAX_SURFACES_TRIED).map((surface) => {
+    const { outline } = surface;
+    const [nearX, nearY] = pointAt(scene.smooth, surface.points.reduce((a, b) => (distanceTo(b) < distanceTo(a) ? b : a)));
+    const halfSideM = Math.min(MAX_HALF_SIDE_M, outline.radiusM + 0.05);
+    // As near to the surface's middle as still leaves its nearest part on the map.
+    const toward = (from: number, to: number): number => from + Math.min(Math.max(to - from, 0.1 - halfSideM), halfSideM - 0.1);
+    const area = outline.radiusM < MAX_HALF_SIDE_M ? { x: outline.x, y: outline.y } : { x: toward(nearX, outline.x), y: toward(nearY, outline.y) };
+    return {
+      plane: planeAround(scene, surface, area.x, area.y),
+      area: { ...area, halfSideM },
+      isOnSurface: (atX, atY) => outline.distanceTo(atX, atY) < 0,
+      hollows: "skip-small",
+      misfit: (atX, atY) => 0.3 * Math.sqrt((atX - x) ** 2 + (atY - y) ** 2),
+      reachWorthM: 1,
+      wantedRoomM: 0.04,
+      words: `on the ${name}`,
+    };
+  });
+}
+
+export function atPixel(scene: Scene, pixel: Pixel, radiusM: number, sampleRadiusPx: number): Search {
+  const [x, y, z] = transformPoint(scene.baseFromCamera, samplePixel(scene.depth, pixel, sampleRadiusPx));
+  const surface = scene.surfaces.find(
+    (candidate) =>
+      Math.abs(heightAbove(candidate.plane, x, y, z)) < 2 * scene.flatnessAt(x, y, planeZ(candidate.plane, x, y)) &&
+      candidate.outline.distanceTo(x, y) < MAX_NUDGE_M &&
+      !isThingTop(scene, candidate),
+  );
+  if (!surface) throw noFreeSpace("The model pointed at a thing or a wall, and not at a free surface. Describe the spot by a thing beside it.");
+  return {
+    plane: planeAround(scene, surface, x, y),
+    area: { x, y, halfSideM: radiusM + 0.25 },
+    isOnSurface: (atX, atY) => Math.hypot(atX - x, atY - y) < MAX_NUDGE_M,
+    hollows: "skip-small",
+    misfit: (atX, atY) => (Math.hypot(atX - x, atY - y) > MAX_NUDGE_M ? NO_FIT : Math.hypot(atX - x, atY - y)),
+    reachWorthM: 0.01,
+    wantedRoomM: 0.005,
+    words: "where the model pointed",
+  };
+}

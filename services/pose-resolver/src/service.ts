@@ -1,0 +1,88 @@
+import { FailureCode, type Frame } from "@robot-control/contracts/common";
+import type { PoseService } from "@robot-control/contracts/pose";
+import { frameGeometry, toWireVector } from "@robot-control/frames";
+import { IDENTITY, type Transform, transformPoint, type Vec3 } from "@robot-control/geometry";
+import { type Handlers, RpcError, Status } from "@robot-control/rpc";
+import { seenObstacles } from "./approach.ts";
+import type { BaseTracker } from "./base-tracker.ts";
+import { findPlace } from "./place/find-place.ts";
+import { judgeReach, type Robot } from "./reach.ts";
+import { samplePixel } from "./scene/sample-pixel.ts";
+import { Scene } from "./scene/scene.ts";
+import { thingIn } from "./scene/thing.ts";
+import { toFailure, Unanswerable } from "./unanswerable.ts";
+
+const MAX_BOXES = 64;
+
+export interface ServiceParts {
+  readonly robot: Robot;
+  readonly tracker: BaseTracker | undefined;
+  /** Told of each point that is given out. */
+  readonly onPoint: (point: Vec3) => void;
+}
+
+const toMillimetres = (metres: number): number => Math.round(metres * 1000) / 1000 + 0;
+
+export function poseHandlers({ robot, tracker, onPoint }: ServiceParts): Handlers<typeof PoseService> {
+  async function open(frame: Frame | undefined, signal: AbortSignal): Promise<[Scene, nowFromCapture: Transform]> {
+    if (!frame) throw new RpcError(Status.INVALID_ARGUMENT, "The request has no frame. Get one from the camera service.");
+    const { depth, baseFromCamera, missing } = frameGeometry(frame);
+    if (missing) throw new Unanswerable(missing.code, missing.reason);
+    return [new Scene(depth, baseFromCamera), (await tracker?.nowFromCapture(frame, signal)) ?? IDENTITY];
+  }
+
+  /** Rounded first, so that the verdict is true of the numbers that the caller sees. */
+  function judged(scene: Scene, nowFromCapture: Transform, captured: Vec3) {
+    const [x, y, z] = transformPoint(nowFromCapture, captured).map(toMillimetres);
+    const point: Vec3 = [x!, y!, z!];
+    onPoint(point);
+    return { point: toWireVector(point), reach: judgeReach(robot, point, () => seenObstacles(scene, robot, nowFromCapture)) };
+  }
+
+  return {
+    async resolvePixel({ frame, pixel, radiusPx }, { signal }) {
+      if (!pixel) throw new RpcError(Status.INVALID_ARGUMENT, "The request has no pixel.");
+      try {
+        const [scene, nowFromCapture] = await open(frame, signal);
+        const seen = samplePixel(scene.depth, [pixel.x, pixel.y], radiusPx || robot.sampleRadiusPx);
+        return judged(scene, nowFromCapture, transformPoint(scene.baseFromCamera, seen));
+      } catch (error) {
+        return { failure: toFailure(error) };
+      }
+    },
+
+    async resolveObjects({ frame, boxes }, { signal }) {
+      if (boxes.length > MAX_BOXES) {
+        throw new RpcError(Status.INVALID_ARGUMENT, `The request has ${boxes.length} boxes, and the limit is ${MAX_BOXES}.`);
+      }
+      const opened = await open(frame, signal).catch(toFailure);
+      const objects = boxes.map((box) => {
+        if ("code" in opened) return { failure: opened };
+        try {
+          const position = transformPoint(opened[1], thingIn(opened[0], box).centre);
+          return { position: toWireVector(position), distanceM: Math.hypot(position[0], position[1]) };
+        } catch (error) {
+          return { failure: toFailure(error) };
+        }
+      });
+      return { objects };
+    },
+
+    async findPlace({ frame, placement, objectRadiusM }, { signal }) {
+      if (!placement) throw new RpcError(Status.INVALID_ARGUMENT, "The request has no placement.");
+      try {
+        const [scene, nowFromCapture] = await open(frame, signal);
+        const { spot, reason, freeArea } = findPlace(scene, { placement, radiusM: objectRadiusM, robot, nowFromCapture });
+        if (!spot) return { freeArea, failure: { code: FailureCode.NO_FREE_SPACE, reason } };
+        const [pixel, ...footprint] = [spot.point, ...spot.footprint].map((point) => {
+          const [x, y] = scene.pixelOf(point)!;
+          return { x, y };
+        });
+        const { clearanceM } = spot;
+        return { ...judged(scene, nowFromCapture, spot.point), pixel, footprint, freeArea, clearanceM, sampleRadiusPx: robot.sampleRadiusPx };
+      } catch (error) {
+        return { failure: toFailure(error) };
+      }
+    },
+  };
+}
