@@ -19,22 +19,22 @@ const glyphsBySize = new Map<number, Promise<Glyphs>>();
 
 async function render(sizePx: number): Promise<Glyphs> {
   // sharp trims to the ink, so a full block at each end keeps the cells where they are.
-  const text = [...`█${CHARACTERS}█`].map((character) => `&#${character.codePointAt(0)};`).join("");
+  const text = [...`█ ${CHARACTERS} █`].map((character) => `&#${character.codePointAt(0)};`).join("");
   const { data, info } = await sharp({
     text: { text, font: `DejaVu Sans Mono Bold ${sizePx}`, fontfile: FONT_FILE, dpi: 72 },
   })
     .extractChannel(0)
     .raw()
     .toBuffer({ resolveWithObject: true });
-  const cellWidth = Math.round(info.width / (CHARACTERS.length + 2));
-  const overhang = Math.floor((info.width - cellWidth * (CHARACTERS.length + 2)) / 2);
+  const cellWidth = Math.round(info.width / (CHARACTERS.length + 4));
+  const overhang = Math.floor((info.width - cellWidth * (CHARACTERS.length + 4)) / 2);
   return {
     coverage: data,
     rowLength: info.width,
     cellWidth,
     cellHeight: info.height,
     columnOf: (character) =>
-      overhang + cellWidth * (1 + CHARACTERS.indexOf(CHARACTERS.includes(character) ? character : "?")),
+      overhang + cellWidth * (2 + CHARACTERS.indexOf(CHARACTERS.includes(character) ? character : "?")),
   };
 }
 

@@ -56,7 +56,9 @@ export class FrameAssembler {
 
   async colorFrame(color: Shot): Promise<Frame> {
     // Where the camera has another clock, the arrival is the nearest time that is known on the robot's.
-    const captureTime = timestampFromMs(Math.round(1000 * (color.stampS + (agreesWithOurClock(color) ? 0 : color.lagS))));
+    const captureTime = timestampFromMs(
+      Math.round(1000 * (color.stampS + (agreesWithOurClock(color) ? 0 : color.lagS))),
+    );
     return create(FrameSchema, { ...(await this.#pictureOf(color)), captureTime });
   }
 

@@ -21,16 +21,25 @@ export function seenObstacles(scene: Scene, { base }: Robot, nowFromCapture: Tra
   const { xyz } = scene.smooth;
   // A robot that stands on a table has that for its ground.
   const ground =
-    scene.surfaces.find(isFloor) ?? scene.surfaces.find(({ outline }) => outline.distanceTo(base.footprint_length_m / 2, 0) < base.obstacle_gap_m / 2);
+    scene.surfaces.find(isFloor) ??
+    scene.surfaces.find(({ outline }) => outline.distanceTo(base.footprint_length_m / 2, 0) < base.obstacle_gap_m / 2);
   const { x: shiftX, y: shiftY, yaw } = toPlanar(nowFromCapture);
   const [cos, sin] = [Math.cos(yaw), Math.sin(yaw)];
   const byCentimetre = new Map<number, [number, number]>();
   for (let at = 0; at < xyz.length; at += 3) {
     const [x, y, z] = [xyz[at]!, xyz[at + 1]!, xyz[at + 2]!];
     const heightM = ground ? heightAbove(ground.plane, x, y, z) : z;
-    if (!(heightM > MIN_OBSTACLE_HEIGHT_M && heightM < MAX_OBSTACLE_HEIGHT_M) || heightM < 3 * scene.flatnessAt(x, y, z)) continue;
+    if (
+      !(heightM > MIN_OBSTACLE_HEIGHT_M && heightM < MAX_OBSTACLE_HEIGHT_M) ||
+      heightM < 3 * scene.flatnessAt(x, y, z)
+    )
+      continue;
     const isOwnBody = Math.abs(x) < base.footprint_length_m / 2 && Math.abs(y) < base.footprint_width_m / 2;
-    if (!isOwnBody) byCentimetre.set(Math.round(x * 100) * 10_000 + Math.round(y * 100), [shiftX + cos * x - sin * y, shiftY + sin * x + cos * y]);
+    if (!isOwnBody)
+      byCentimetre.set(Math.round(x * 100) * 10_000 + Math.round(y * 100), [
+        shiftX + cos * x - sin * y,
+        shiftY + sin * x + cos * y,
+      ]);
   }
   return Float32Array.from([...byCentimetre.values()].flat());
 }
@@ -50,7 +59,11 @@ function gapOnDrive({ base }: Robot, obstacles: Float32Array, heading: number, d
 }
 
 function toMoves({ base }: Robot, heading: number, distanceM: number): Approach["moves"] {
-  const turn = { direction: heading > 0 ? Direction.TURN_LEFT : Direction.TURN_RIGHT, distanceM: 0, angleRad: Math.abs(heading) };
+  const turn = {
+    direction: heading > 0 ? Direction.TURN_LEFT : Direction.TURN_RIGHT,
+    distanceM: 0,
+    angleRad: Math.abs(heading),
+  };
   const longestM = Math.min(base.max_distance_m, 0.8 * base.speed_m_s * base.max_duration_s);
   const legs = Math.ceil(Math.abs(distanceM) / longestM);
   const direction = distanceM > 0 ? Direction.FORWARD : Direction.BACKWARD;
@@ -70,12 +83,18 @@ export function planApproach(robot: Robot, [x, y]: Vec3, obstacles: Float32Array
   const centred = wrapAngle(Math.atan2(y, x) - Math.asin((rightmost + leftmost) / 2 / Math.hypot(x, y)));
   const plans = (base.drive === "ackermann" ? [0] : [...steps, centred])
     .flatMap((heading) => {
-      const [aheadM, asideM] = [Math.cos(heading) * x + Math.sin(heading) * y, Math.cos(heading) * y - Math.sin(heading) * x];
+      const [aheadM, asideM] = [
+        Math.cos(heading) * x + Math.sin(heading) * y,
+        Math.cos(heading) * y - Math.sin(heading) * x,
+      ];
       if (!(asideM >= rightmost && asideM <= leftmost)) return [];
       const exactM = aheadM - Math.min(Math.max(aheadM, nearest), farthest);
       const distanceM = Math.abs(exactM) < 0.005 ? 0 : exactM;
       // The camera cannot vouch for the floor behind, so backing up counts triple.
-      const timeS = Math.abs(heading) / base.turn_speed_rad_s + (heading === 0 ? 0 : 1) + (Math.abs(distanceM) * (distanceM < 0 ? 3 : 1)) / base.speed_m_s;
+      const timeS =
+        Math.abs(heading) / base.turn_speed_rad_s +
+        (heading === 0 ? 0 : 1) +
+        (Math.abs(distanceM) * (distanceM < 0 ? 3 : 1)) / base.speed_m_s;
       return { heading, distanceM, timeS, gapM: gapOnDrive(robot, obstacles, heading, distanceM) };
     })
     // Turning one's back on a far point, to reverse past it, would only hide the obstacles from this check.

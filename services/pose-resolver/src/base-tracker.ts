@@ -14,7 +14,10 @@ const WAIT_MS = 2500;
 const [MAX_SPEED_M_S, MAX_TURN_RAD_S] = [1.5, 6];
 
 const staleFrame = (cause: string): Unanswerable =>
-  new Unanswerable(FailureCode.STALE_FRAME, `The picture cannot be related to where the base is now, as ${cause}. Ask again, with no anchor_id.`);
+  new Unanswerable(
+    FailureCode.STALE_FRAME,
+    `The picture cannot be related to where the base is now, as ${cause}. Ask again, with no anchor_id.`,
+  );
 
 /** Carries points from where the base was at a capture to where it is now. */
 export class BaseTracker {
@@ -33,7 +36,8 @@ export class BaseTracker {
         const arrivedAtMs = performance.now();
         const spanS = (arrivedAtMs - (this.#last?.arrivedAtMs ?? arrivedAtMs)) / 1000 + 0.05;
         const turnRad = Math.min(Math.PI, MAX_TURN_RAD_S * spanS);
-        if (this.#last && !isNear(this.#last.odomFromBase, odomFromBase, MAX_SPEED_M_S * spanS, turnRad)) this.#jumpedAtS = ros.nowS();
+        if (this.#last && !isNear(this.#last.odomFromBase, odomFromBase, MAX_SPEED_M_S * spanS, turnRad))
+          this.#jumpedAtS = ros.nowS();
         this.#last = { odomFromBase, arrivedAtMs };
       },
     });

@@ -27,7 +27,11 @@ export function serveGetTargetPose(
     const context = { signal: AbortSignal.timeout(TIMEOUT_MS), deadlineMs: Date.now() + TIMEOUT_MS };
     const { point, reach, failure } = create(ResolvePixelResponseSchema, await handlers.resolvePixel(request, context));
     if (!point) return refusal(failure!.reason);
-    return { success: true, message: reach!.info, pose: toPose({ ...IDENTITY, translation: [point.x, point.y, point.z] }) };
+    return {
+      success: true,
+      message: reach!.info,
+      pose: toPose({ ...IDENTITY, translation: [point.x, point.y, point.z] }),
+    };
   }
 
   try {
@@ -35,7 +39,9 @@ export function serveGetTargetPose(
       answer(request).catch((error: Error) => refusal(`The camera service did not answer: ${error.message}`)),
     );
   } catch {
-    log.info("/get_target_pose is off, as robot_control_interfaces is not installed. docs/camera.md says how to build it.");
+    log.info(
+      "/get_target_pose is off, as robot_control_interfaces is not installed. docs/camera.md says how to build it.",
+    );
     return undefined;
   }
 }

@@ -21,14 +21,25 @@ export interface PoseResolverOptions {
 
 const POINT_TOPIC = "/robot_control/target_point";
 
-export async function startPoseResolver({ settings, ros, log, listen, cameraAddress }: PoseResolverOptions): Promise<RunningService> {
+export async function startPoseResolver({
+  settings,
+  ros,
+  log,
+  listen,
+  cameraAddress,
+}: PoseResolverOptions): Promise<RunningService> {
   const { token } = settings.grpc;
   const tracker = ros && new BaseTracker(ros, settings);
-  const points = ros?.advertise("geometry_msgs/msg/PointStamped", POINT_TOPIC, { reliable: true, latched: true, depth: 1 });
+  const points = ros?.advertise("geometry_msgs/msg/PointStamped", POINT_TOPIC, {
+    reliable: true,
+    latched: true,
+    depth: 1,
+  });
   const handlers = poseHandlers({
     robot: robotFrom(settings),
     tracker,
-    onPoint: (point) => points?.publish({ header: header(settings.ros.base_frame, ros!.nowS()), point: toWireVector(point) }),
+    onPoint: (point) =>
+      points?.publish({ header: header(settings.ros.base_frame, ros!.nowS()), point: toWireVector(point) }),
   });
   const server = await serve(PoseService, handlers, { listen, token, log });
   const camera = connect(CameraService, cameraAddress, { token });

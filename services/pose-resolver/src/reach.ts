@@ -49,7 +49,11 @@ function passedLimits({ reach }: Robot, point: Vec3): string[] {
 }
 
 /** @param obstacles x and y of each seen point that the base must not drive into. It is asked for only if needed. */
-export function judgeReach(robot: Robot, point: Vec3, obstacles: () => Float32Array = () => new Float32Array()): Verdict {
+export function judgeReach(
+  robot: Robot,
+  point: Vec3,
+  obstacles: () => Float32Array = () => new Float32Array(),
+): Verdict {
   if (isWithinReach(robot, point)) return { reachable: true, info: "Within the arm's reach.", suggestedMoves: [] };
   const verdict = (advice: string, suggestedMoves: Approach["moves"] = []): Verdict => ({
     reachable: false,
@@ -61,7 +65,9 @@ export function judgeReach(robot: Robot, point: Vec3, obstacles: () => Float32Ar
   const approach = planApproach(robot, point, obstacles());
   if (!approach) return verdict("No driving can bring it into reach, as this base cannot turn on the spot.");
   if (approach.gapM <= 0) {
-    return verdict("No driving can bring it into reach from this side, as the base would hit what is in the way. Pick a nearer spot, or come from another side.");
+    return verdict(
+      "No driving can bring it into reach from this side, as the base would hit what is in the way. Pick a nearer spot, or come from another side.",
+    );
   }
   const isBlind = approach.moves.some(({ direction }) => direction === Direction.BACKWARD);
   const caution =

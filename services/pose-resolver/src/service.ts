@@ -25,7 +25,8 @@ const toMillimetres = (metres: number): number => Math.round(metres * 1000) / 10
 
 export function poseHandlers({ robot, tracker, onPoint }: ServiceParts): Handlers<typeof PoseService> {
   async function open(frame: Frame | undefined, signal: AbortSignal): Promise<[Scene, nowFromCapture: Transform]> {
-    if (!frame) throw new RpcError(Status.INVALID_ARGUMENT, "The request has no frame. Get one from the camera service.");
+    if (!frame)
+      throw new RpcError(Status.INVALID_ARGUMENT, "The request has no frame. Get one from the camera service.");
     const { depth, baseFromCamera, missing } = frameGeometry(frame);
     if (missing) throw new Unanswerable(missing.code, missing.reason);
     return [new Scene(depth, baseFromCamera), (await tracker?.nowFromCapture(frame, signal)) ?? IDENTITY];
@@ -36,7 +37,10 @@ export function poseHandlers({ robot, tracker, onPoint }: ServiceParts): Handler
     const [x, y, z] = transformPoint(nowFromCapture, captured).map(toMillimetres);
     const point: Vec3 = [x!, y!, z!];
     onPoint(point);
-    return { point: toWireVector(point), reach: judgeReach(robot, point, () => seenObstacles(scene, robot, nowFromCapture)) };
+    return {
+      point: toWireVector(point),
+      reach: judgeReach(robot, point, () => seenObstacles(scene, robot, nowFromCapture)),
+    };
   }
 
   return {
@@ -53,7 +57,10 @@ export function poseHandlers({ robot, tracker, onPoint }: ServiceParts): Handler
 
     async resolveObjects({ frame, boxes }, { signal }) {
       if (boxes.length > MAX_BOXES) {
-        throw new RpcError(Status.INVALID_ARGUMENT, `The request has ${boxes.length} boxes, and the limit is ${MAX_BOXES}.`);
+        throw new RpcError(
+          Status.INVALID_ARGUMENT,
+          `The request has ${boxes.length} boxes, and the limit is ${MAX_BOXES}.`,
+        );
       }
       const opened = await open(frame, signal).catch(toFailure);
       const objects = boxes.map((box) => {
@@ -72,14 +79,26 @@ export function poseHandlers({ robot, tracker, onPoint }: ServiceParts): Handler
       if (!placement) throw new RpcError(Status.INVALID_ARGUMENT, "The request has no placement.");
       try {
         const [scene, nowFromCapture] = await open(frame, signal);
-        const { spot, reason, freeArea } = findPlace(scene, { placement, radiusM: objectRadiusM, robot, nowFromCapture });
+        const { spot, reason, freeArea } = findPlace(scene, {
+          placement,
+          radiusM: objectRadiusM,
+          robot,
+          nowFromCapture,
+        });
         if (!spot) return { freeArea, failure: { code: FailureCode.NO_FREE_SPACE, reason } };
         const [pixel, ...footprint] = [spot.point, ...spot.footprint].map((point) => {
           const [x, y] = scene.pixelOf(point)!;
           return { x, y };
         });
         const { clearanceM } = spot;
-        return { ...judged(scene, nowFromCapture, spot.point), pixel, footprint, freeArea, clearanceM, sampleRadiusPx: robot.sampleRadiusPx };
+        return {
+          ...judged(scene, nowFromCapture, spot.point),
+          pixel,
+          footprint,
+          freeArea,
+          clearanceM,
+          sampleRadiusPx: robot.sampleRadiusPx,
+        };
       } catch (error) {
         return { failure: toFailure(error) };
       }

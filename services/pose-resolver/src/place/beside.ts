@@ -25,13 +25,23 @@ const LOCAL_FIT_RADIUS_M = 0.6;
 /** A floor is seen far off too, where depth is poor. Its plane is fitted again from the part that matters. */
 export function planeAround(scene: Scene, { plane, points }: Surface, x: number, y: number): Plane {
   const { xyz } = scene.smooth;
-  const near = points.filter((index) => (xyz[3 * index]! - x) ** 2 + (xyz[3 * index + 1]! - y) ** 2 < LOCAL_FIT_RADIUS_M ** 2);
+  const near = points.filter(
+    (index) => (xyz[3 * index]! - x) ** 2 + (xyz[3 * index + 1]! - y) ** 2 < LOCAL_FIT_RADIUS_M ** 2,
+  );
   const toleranceM = scene.flatnessAt(x, y, planeZ(plane, x, y));
   const rough = (near.length > 200 && fitPlane(scene.smooth, near, UP)) || plane;
-  return (near.length > 200 && fitPlane(scene.smooth, pointsNear(rough, scene.smooth, near, toleranceM / 2), UP)) || plane;
+  return (
+    (near.length > 200 && fitPlane(scene.smooth, pointsNear(rough, scene.smooth, near, toleranceM / 2), UP)) || plane
+  );
 }
 
-function onSupport(scene: Scene, anchor: Thing, x: number, y: number, halfSideM: number): Omit<Search, "misfit" | "words"> {
+function onSupport(
+  scene: Scene,
+  anchor: Thing,
+  x: number,
+  y: number,
+  halfSideM: number,
+): Omit<Search, "misfit" | "words"> {
   return {
     plane: planeAround(scene, supportOf(scene, anchor), x, y),
     area: { x, y, halfSideM },
@@ -50,7 +60,11 @@ function aheadRad({ baseFromCamera }: Scene): number {
 
 /** From the anchor's side to the spot's centre. A distance in which the thing cannot fit means the gap between the two. */
 const wantedDistanceM = (radiusM: number, statedM: number | undefined): number =>
-  statedM === undefined ? radiusM + WANTED_GAP_M : statedM > radiusM + STATED_DISTANCE_SLACK_M ? statedM : statedM + radiusM;
+  statedM === undefined
+    ? radiusM + WANTED_GAP_M
+    : statedM > radiusM + STATED_DISTANCE_SLACK_M
+      ? statedM
+      : statedM + radiusM;
 
 const withDistance = (words: string, statedM: number | undefined): string =>
   statedM === undefined ? words : `${statedM.toFixed(2)} m ${words.replace("next to", "from")}`;
@@ -103,16 +117,21 @@ export function between(scene: Scene, first: Thing, second: Thing, radiusM: numb
   const [[firstX, firstY], [secondX, secondY]] = [first.centre, second.centre];
   const apartM = Math.hypot(secondX - firstX, secondY - firstY);
   const [cos, sin] = [(secondX - firstX) / apartM, (secondY - firstY) / apartM];
-  const [firstHalfM, secondHalfM] = [first.outline.distanceTo(secondX, secondY), second.outline.distanceTo(firstX, firstY)].map(
-    (gapM) => apartM - gapM,
-  );
+  const [firstHalfM, secondHalfM] = [
+    first.outline.distanceTo(secondX, secondY),
+    second.outline.distanceTo(firstX, firstY),
+  ].map((gapM) => apartM - gapM);
   const halfGapM = (apartM - firstHalfM! - secondHalfM!) / 2;
-  if (!(halfGapM > 0)) throw new Unanswerable(FailureCode.NO_FREE_SPACE, "Those two things touch, so there is no room between them.");
+  if (!(halfGapM > 0))
+    throw new Unanswerable(FailureCode.NO_FREE_SPACE, "Those two things touch, so there is no room between them.");
   const [middleX, middleY] = [firstX + cos * (firstHalfM! + halfGapM), firstY + sin * (firstHalfM! + halfGapM)];
   const search = onSupport(scene, first, middleX, middleY, apartM / 2 + radiusM + 0.12);
   const secondZ = planeZ(supportOf(scene, second).plane, secondX, secondY);
   if (Math.abs(secondZ - planeZ(search.plane, secondX, secondY)) > 0.03) {
-    throw new Unanswerable(FailureCode.NO_FREE_SPACE, "Those two things stand on different surfaces. Name a spot beside one of them.");
+    throw new Unanswerable(
+      FailureCode.NO_FREE_SPACE,
+      "Those two things stand on different surfaces. Name a spot beside one of them.",
+    );
   }
   return {
     ...search,

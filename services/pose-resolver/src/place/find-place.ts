@@ -42,12 +42,16 @@ function searchesFor(scene: Scene, { placement, radiusM, robot, nowFromCapture }
   const refuse = (reason: string): never => {
     throw new Unanswerable(FailureCode.OUT_OF_RANGE, reason);
   };
-  if (!(radiusM > 0 && radiusM <= MAX_RADIUS_M)) refuse(`The object's radius is ${radiusM} m. It must be above 0, and at most ${MAX_RADIUS_M} m.`);
+  if (!(radiusM > 0 && radiusM <= MAX_RADIUS_M))
+    refuse(`The object's radius is ${radiusM} m. It must be above 0, and at most ${MAX_RADIUS_M} m.`);
   if (distanceM !== undefined && !(distanceM >= 0 && distanceM <= MAX_DISTANCE_M)) {
     refuse(`The distance is ${distanceM} m. It must be 0 to ${MAX_DISTANCE_M} m.`);
   }
   const anchor = (index: number): Thing =>
-    thingIn(scene, anchors[index] ?? refuse(`${Relation[relation]} needs ${index + 1} anchor boxes, and has ${anchors.length}.`));
+    thingIn(
+      scene,
+      anchors[index] ?? refuse(`${Relation[relation]} needs ${index + 1} anchor boxes, and has ${anchors.length}.`),
+    );
   switch (relation) {
     case Relation.LEFT_OF:
     case Relation.RIGHT_OF:
@@ -68,7 +72,9 @@ function searchesFor(scene: Scene, { placement, radiusM, robot, nowFromCapture }
       return onSurface(scene, surface, thenX, thenY);
     }
     case Relation.AT_PIXEL:
-      return [atPixel(scene, pixel ? [pixel.x, pixel.y] : refuse("AT_PIXEL needs a pixel."), radiusM, robot.sampleRadiusPx)];
+      return [
+        atPixel(scene, pixel ? [pixel.x, pixel.y] : refuse("AT_PIXEL needs a pixel."), radiusM, robot.sampleRadiusPx),
+      ];
     default:
       return refuse("The placement names no relation that this pose-resolver knows.");
   }
@@ -81,7 +87,8 @@ function freeAreaInPicture(scene: Scene, map: SurfaceMap, isFree: Uint8Array): M
     const x = xyz[3 * index]!;
     const y = xyz[3 * index + 1]!;
     const cell = map.cellAt(x, y);
-    if (cell >= 0 && isFree[cell] && Math.abs(heightAbove(map.plane, x, y, xyz[3 * index + 2]!)) < 0.02) data[index] = 255;
+    if (cell >= 0 && isFree[cell] && Math.abs(heightAbove(map.plane, x, y, xyz[3 * index + 2]!)) < 0.02)
+      data[index] = 255;
   }
   return { width, height, data };
 }
@@ -111,7 +118,10 @@ function run(scene: Scene, search: Search, { radiusM, robot, nowFromCapture }: P
     if (total < leastCost) [best, leastCost] = [{ point, clearanceM }, total];
   }
   if (!best) {
-    const room = mostRoomM >= 0.005 ? `The widest has a radius of ${(Math.floor(mostRoomM * 1000) / 1000).toFixed(3)} m. Try` : "Try";
+    const room =
+      mostRoomM >= 0.005
+        ? `The widest has a radius of ${(Math.floor(mostRoomM * 1000) / 1000).toFixed(3)} m. Try`
+        : "Try";
     const reason = `No spot ${search.words} is seen to be free and flat for a radius of ${radiusM} m. ${room} another place, or look from elsewhere.`;
     return { freeArea, reason };
   }

@@ -27,7 +27,9 @@ function isHollow(map: SurfaceMap, cells: readonly number[]): boolean {
     for (let alongM = 0; alongM < reachM && !isWalled; alongM += map.cellM / 2) {
       // A thin rim has gaps between its readings, so the ray is three cells wide.
       isWalled = [-map.cellM, 0, map.cellM].some(
-        (asideM) => map.states[map.cellAt(centreX + cos * alongM - sin * asideM, centreY + sin * alongM + cos * asideM)] === OCCUPIED,
+        (asideM) =>
+          map.states[map.cellAt(centreX + cos * alongM - sin * asideM, centreY + sin * alongM + cos * asideM)] ===
+          OCCUPIED,
       );
     }
     if (!isWalled) openRays++;
@@ -38,8 +40,12 @@ function isHollow(map: SurfaceMap, cells: readonly number[]): boolean {
 /** The cells that can be got to from the surface itself, over flat ground and the things that stand on it. */
 function joinedToSurface(map: SurfaceMap, isOnSurface: FreeSpaceRules["isOnSurface"]): Uint8Array {
   const { side, states, cellM } = map;
-  const toThings = distanceTransform(states.map((state) => (state === OCCUPIED ? 0 : 1)), side);
-  const isInland = (cell: number): boolean => Math.min(cell % side, side - 1 - (cell % side), cell / side, side - cell / side) * cellM > FOOT_GAP_M;
+  const toThings = distanceTransform(
+    states.map((state) => (state === OCCUPIED ? 0 : 1)),
+    side,
+  );
+  const isInland = (cell: number): boolean =>
+    Math.min(cell % side, side - 1 - (cell % side), cell / side, side - cell / side) * cellM > FOOT_GAP_M;
   const isPassable = (cell: number): boolean =>
     states[cell] === FLAT || (states[cell] !== DROP && toThings[cell]! * cellM < FOOT_GAP_M && isInland(cell));
   const isJoined = new Uint8Array(states.length);

@@ -42,7 +42,12 @@ export function onTopOf(scene: Scene, { outline, ownSurfaces, box }: Thing): Sea
   const own = ownSurfaces.find(isOverIt);
   const top = own ?? scene.surfaces.find(fillsBox);
   if (!top) throw noFreeSpace("The camera sees no flat, level top on that thing. Name a spot beside it.");
-  return within(top, own ? outline : Outline.around(scene.smooth, pointsInBox(scene, top, box)), "on top of it", "skip");
+  return within(
+    top,
+    own ? outline : Outline.around(scene.smooth, pointsInBox(scene, top, box)),
+    "on top of it",
+    "skip",
+  );
 }
 
 export function inside(scene: Scene, { outline, topZ, box }: Thing): Search {
@@ -70,11 +75,18 @@ export function onSurface(scene: Scene, kind: SurfaceKind, x: number, y: number)
   const distanceTo = (index: number): number => (xyz[3 * index]! - x) ** 2 + (xyz[3 * index + 1]! - y) ** 2;
   return wanted.slice(0, MAX_SURFACES_TRIED).map((surface) => {
     const { outline } = surface;
-    const [nearX, nearY] = pointAt(scene.smooth, surface.points.reduce((a, b) => (distanceTo(b) < distanceTo(a) ? b : a)));
+    const [nearX, nearY] = pointAt(
+      scene.smooth,
+      surface.points.reduce((a, b) => (distanceTo(b) < distanceTo(a) ? b : a)),
+    );
     const halfSideM = Math.min(MAX_HALF_SIDE_M, outline.radiusM + 0.05);
     // As near to the surface's middle as still leaves its nearest part on the map.
-    const toward = (from: number, to: number): number => from + Math.min(Math.max(to - from, 0.1 - halfSideM), halfSideM - 0.1);
-    const area = outline.radiusM < MAX_HALF_SIDE_M ? { x: outline.x, y: outline.y } : { x: toward(nearX, outline.x), y: toward(nearY, outline.y) };
+    const toward = (from: number, to: number): number =>
+      from + Math.min(Math.max(to - from, 0.1 - halfSideM), halfSideM - 0.1);
+    const area =
+      outline.radiusM < MAX_HALF_SIDE_M
+        ? { x: outline.x, y: outline.y }
+        : { x: toward(nearX, outline.x), y: toward(nearY, outline.y) };
     return {
       plane: planeAround(scene, surface, area.x, area.y),
       area: { ...area, halfSideM },
@@ -96,7 +108,10 @@ export function atPixel(scene: Scene, pixel: Pixel, radiusM: number, sampleRadiu
       candidate.outline.distanceTo(x, y) < MAX_NUDGE_M &&
       !isThingTop(scene, candidate),
   );
-  if (!surface) throw noFreeSpace("The model pointed at a thing or a wall, and not at a free surface. Describe the spot by a thing beside it.");
+  if (!surface)
+    throw noFreeSpace(
+      "The model pointed at a thing or a wall, and not at a free surface. Describe the spot by a thing beside it.",
+    );
   return {
     plane: planeAround(scene, surface, x, y),
     area: { x, y, halfSideM: radiusM + 0.25 },

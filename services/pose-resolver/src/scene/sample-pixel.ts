@@ -18,12 +18,17 @@ const SEED_READINGS = 13;
 const TOWARD_CAMERA: Vec3 = [0, 0, -1];
 
 /** The readings in a circle as points of the optical frame, the nearest to its centre first. */
-function readingsAround({ camera, values, scaleM }: DepthMap, [x, y]: Pixel, radiusPx: number): PointCloud & { nearestPx: number } {
+function readingsAround(
+  { camera, values, scaleM }: DepthMap,
+  [x, y]: Pixel,
+  radiusPx: number,
+): PointCloud & { nearestPx: number } {
   const found: { offPx: number; point: Vec3 }[] = [];
   for (let row = Math.max(0, Math.ceil(y - radiusPx)); row <= y + radiusPx && row < camera.height; row++) {
     for (let column = Math.max(0, Math.ceil(x - radiusPx)); column <= x + radiusPx && column < camera.width; column++) {
       const [offPx, value] = [Math.hypot(column - x, row - y), values[row * camera.width + column]!];
-      if (offPx <= radiusPx && value > 0) found.push({ offPx, point: unproject(camera, [column, row], value * scaleM) });
+      if (offPx <= radiusPx && value > 0)
+        found.push({ offPx, point: unproject(camera, [column, row], value * scaleM) });
     }
   }
   found.sort((a, b) => a.offPx - b.offPx);
@@ -53,11 +58,17 @@ export function samplePixel(depth: DepthMap, pixel: Pixel, radiusPx: number): Ve
     throw new Unanswerable(FailureCode.OUT_OF_RANGE, `The ${where} is outside the ${width}×${height} picture.`);
   }
   if (!(radiusPx > 0 && radiusPx <= MAX_SAMPLE_RADIUS_PX)) {
-    throw new Unanswerable(FailureCode.OUT_OF_RANGE, `The radius is ${radiusPx}, and must be 0 to ${MAX_SAMPLE_RADIUS_PX} pixels.`);
+    throw new Unanswerable(
+      FailureCode.OUT_OF_RANGE,
+      `The radius is ${radiusPx}, and must be 0 to ${MAX_SAMPLE_RADIUS_PX} pixels.`,
+    );
   }
   const cloud = readingsAround(depth, pixel, Math.max(radiusPx, 1.5));
   const noDepth = (cause: string): Unanswerable =>
-    new Unanswerable(FailureCode.NO_DEPTH, `There is no depth at ${where}, and ${cause}. Try another pixel, or move a little.`);
+    new Unanswerable(
+      FailureCode.NO_DEPTH,
+      `There is no depth at ${where}, and ${cause}. Try another pixel, or move a little.`,
+    );
   if (cloud.width < MIN_READINGS) throw noDepth(`hardly any within ${radiusPx} pixels`);
 
   const all = Array.from({ length: cloud.width }, (_, index) => index);

@@ -5,7 +5,11 @@ const SAMPLES_PER_SIDE = 4;
 const MAX_SPREAD = 0.06;
 
 /** A point for each square block of pixels, from the block's mean depth. A block across an edge gives none. */
-export function smoothCloud({ camera, values, scaleM }: DepthMap, blockPx: number, baseFromCamera: Transform): PointCloud {
+export function smoothCloud(
+  { camera, values, scaleM }: DepthMap,
+  blockPx: number,
+  baseFromCamera: Transform,
+): PointCloud {
   const [width, height] = [Math.floor(camera.width / blockPx), Math.floor(camera.height / blockPx)];
   const count = Math.min(blockPx, SAMPLES_PER_SIDE);
   const spread = Array.from({ length: count }, (_, index) => Math.round(((index + 0.5) * blockPx) / count - 0.5));

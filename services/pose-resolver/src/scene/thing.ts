@@ -33,7 +33,9 @@ const area = ({ x1, y1, x2, y2 }: Rect): number => Math.max(0, x2 - x1) * Math.m
 
 /** The points of a surface that a box shows. */
 export function pointsInBox({ smooth: { width, stride } }: Scene, { points }: Surface, box: Rect): number[] {
-  return points.filter((index) => contains(box, ((index % width) + 0.5) * stride, (Math.floor(index / width) + 0.5) * stride));
+  return points.filter((index) =>
+    contains(box, ((index % width) + 0.5) * stride, (Math.floor(index / width) + 0.5) * stride),
+  );
 }
 
 /** For each point of the fine cloud in a window, whether it is a reading that lies on none of these surfaces. */
@@ -89,7 +91,8 @@ function pointsOfThing(scene: Scene, pixels: Rect, others: readonly Surface[]): 
   if (!best || best.points.length === 0) return [];
   // Holes and steps in depth cut a thing into pieces, which lie wholly in its box and close together.
   const outline = Outline.around(scene.fine, best.points);
-  const isClose = (index: number): boolean => outline.distanceTo(xyz[3 * index]!, xyz[3 * index + 1]!) < 0.02 + outline.radiusM;
+  const isClose = (index: number): boolean =>
+    outline.distanceTo(xyz[3 * index]!, xyz[3 * index + 1]!) < 0.02 + outline.radiusM;
   const pieces = rest.filter(({ points, ownShare }) => ownShare > 0.9 && points.length > 3 && points.every(isClose));
   const points = [best, ...pieces].flatMap((part) => part.points);
   return points.length >= MIN_FILL * area(box) ? points : [];
@@ -106,11 +109,20 @@ export function thingIn(scene: Scene, box: Rect): Thing {
   const { width, height } = scene.camera;
   if (!(box.x1 >= 0 && box.y1 >= 0 && box.x2 <= width && box.y2 <= height && area(box) > 0)) {
     const corners = `(${box.x1}, ${box.y1}) to (${box.x2}, ${box.y2})`;
-    throw new Unanswerable(FailureCode.OUT_OF_RANGE, `The box from ${corners} is empty, or outside the ${width}×${height} picture.`);
+    throw new Unanswerable(
+      FailureCode.OUT_OF_RANGE,
+      `The box from ${corners} is empty, or outside the ${width}×${height} picture.`,
+    );
   }
   const shown = scene.surfaces.map((surface) => ({ surface, inBox: pointsInBox(scene, surface, box) }));
-  const own = shown.filter(({ surface, inBox }) => inBox.length >= MIN_OWN_SHARE * surface.points.length).map(({ surface }) => surface);
-  const points = pointsOfThing(scene, box, scene.surfaces.filter((surface) => !own.includes(surface)));
+  const own = shown
+    .filter(({ surface, inBox }) => inBox.length >= MIN_OWN_SHARE * surface.points.length)
+    .map(({ surface }) => surface);
+  const points = pointsOfThing(
+    scene,
+    box,
+    scene.surfaces.filter((surface) => !own.includes(surface)),
+  );
   if (points.length > 0) return toThing(box, scene.fine.xyz, points, own);
 
   // Something as flat as a sheet of paper is a part of the surface that fills its box.
