@@ -9,29 +9,20 @@ import { type Command, type Plan, planMove, ZERO } from "./control/plan.ts";
 import type { Failure } from "./failure.ts";
 import { type MoveOptions, type Robot, refused, runMove } from "./run-move.ts";
 
-const HALT = "Do not go on with your plan: ask the user what to do next.";
-
 /** Why a move may be ended from outside. */
 export const CAUSES = {
-  stop: { code: FailureCode.CANCELLED, reason: `The move was stopped on request. ${HALT}` },
-  cancel: {
-    code: FailureCode.CANCELLED,
-    reason: `The move was stopped, as its caller cancelled or went away. ${HALT}`,
-  },
-  shutdown: {
-    code: FailureCode.CANCELLED,
-    reason: `The move was stopped, as the motion service is shutting down. ${HALT}`,
-  },
-  deadline: { code: FailureCode.TIMEOUT, reason: `The move was stopped, as the call's deadline was near. ${HALT}` },
-  watchdog: {
-    code: FailureCode.TIMEOUT,
-    reason: `The watchdog lost the motion service, and stopped the base. ${HALT}`,
-  },
-  estop: {
-    code: FailureCode.ESTOP,
-    reason: `The emergency stop is latched, and only a person may release it. ${HALT}`,
-  },
+  stop: { code: FailureCode.CANCELLED, reason: "The move was stopped on request. Ask the user what to do next." },
+  cancel: { code: FailureCode.CANCELLED, reason: "The move was stopped, as its caller cancelled or went away." },
+  shutdown: { code: FailureCode.CANCELLED, reason: "The move was stopped, as the motion service is shutting down." },
+  deadline: { code: FailureCode.TIMEOUT, reason: "The move was stopped, as the call's deadline was near." },
+  watchdog: { code: FailureCode.TIMEOUT, reason: "The watchdog lost the motion service, and stopped the base." },
+  estop: { code: FailureCode.ESTOP, reason: "The emergency stop is latched, and only a person may release it." },
 } satisfies Record<string, Failure>;
+
+/** An agent's next steps assume that this move was made. */
+function withHalt({ failure, ...outcome }: Outcome): Outcome {
+  return { ...outcome, failure: failure && { ...failure, reason: `${failure.reason} Do not go on with your plan.` } };
+}
 
 const BUSY: Failure = {
   code: FailureCode.BUSY,
@@ -89,9 +80,11 @@ export class Mover {
         "This request_id was already used for a different move, so nothing moved. Give a new one, or none.";
       return refused({ code: FailureCode.OUT_OF_RANGE, reason });
     }
+    if (this.isEstopLatched()) return withHalt(refused(CAUSES.estop));
     // A move that was stopped is only settling, so the next may wait for it.
-    const refusal = this.#veto() ?? (this.#current && !this.#current.abort.signal.aborted ? BUSY : undefined);
-    if (refusal) return refused(refusal);
+    const isBusy = (this.#current && !this.#current.abort.signal.aborted) || this.robot.heartbeat.isAnotherMoving;
+    if (isBusy) return refused(BUSY);
+    if (this.#isClosed) return withHalt(refused(CAUSES.shutdown));
 
     const abort = new AbortController();
     const current = { abort, outcome: this.#run(plan, abort, call, onProgress, this.#current?.outcome) };
@@ -125,7 +118,6 @@ export class Mover {
 
   #veto(): Failure | undefined {
     if (this.isEstopLatched()) return CAUSES.estop;
-    if (this.#isClosed) return CAUSES.shutdown;
     return this.robot.heartbeat.isAnotherMoving ? BUSY : undefined;
   }
 
@@ -144,7 +136,7 @@ export class Mover {
       const outcome = await runMove(this.robot, plan, { signal: abort.signal, veto: () => this.#veto(), onProgress });
       const { axis, sign, goal } = plan;
       this.log.info({ axis, goal: sign * goal, achieved: outcome.achieved }, outcome.failure?.reason ?? "Moved.");
-      return outcome;
+      return withHalt(outcome);
     } finally {
       clearTimeout(timer);
       listener[Symbol.dispose]();

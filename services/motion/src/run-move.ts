@@ -37,6 +37,9 @@ export interface MoveOptions {
 }
 
 const WAIT_PERIOD_MS = 10;
+/** A wait that ends this late was frozen, and its caller no longer expects the robot to set off. */
+const OVERDUE_S = 2;
+const FROZEN: Failure = { code: FailureCode.TIMEOUT, reason: "The motion service was frozen before the move began." };
 const PROGRESS_PERIOD_S = 0.15;
 
 export const refused = (failure: Failure): Outcome => ({
@@ -59,6 +62,7 @@ export async function runMove(robot: Robot, plan: Plan, options: MoveOptions): P
 async function waitUntilReady(robot: Robot, watch: SensorWatch, signal: AbortSignal): Promise<Failure | undefined> {
   const endS = clockS() + robot.settings.motion.sensor_wait_s;
   while (!signal.aborted) {
+    if (clockS() > endS + OVERDUE_S) return FROZEN;
     const isFinal = clockS() >= endS;
     const unheard = robot.output.match();
     const problem = unheard ? { code: FailureCode.UNAVAILABLE, reason: unheard } : watch.problem(isFinal);

@@ -145,7 +145,8 @@ export class MoveController {
     const failure = end ? end.failure : cause;
     const obstacle = failure?.code === FailureCode.BLOCKED ? this.#guard.obstacle : undefined;
     this.outcome ??= {
-      achieved: this.achievedIfStoppedAt(nowS),
+      // The last millimetre of settling is predicted, but not for a base that ignores its commands.
+      achieved: failure?.code === FailureCode.STALLED ? this.achieved : this.achievedIfStoppedAt(nowS),
       failure: obstacle ? { code: FailureCode.BLOCKED, reason: blockedBy(obstacle) + failure?.reason } : failure,
       obstacle,
       unguarded: !this.#guard.isWatching,

@@ -1,0 +1,68 @@
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { silentLogger } from "@robot-control/config";
+import { FailureCode } from "@robot-control/contracts/common";
+import { expect, it, onTestFinished } from "vitest";
+import { CALL, isZero, newRig, startRig } from "./testing/rig.ts";
+import { drive } from "./testing/simulated-move.ts";
+import { startWatchdog } from "./watchdog.ts";
+
+async function watch({ graph, settings }) {
+  const watchdog = await startWatchdog({ settings, ros: graph.node("watchdog"), log: silentLogger });
+  onTestFinished(() => watchdog.close());
+  const beats = graph
+    .node("fake")
+    .advertise("std_msgs/msg/String", settings.motion.heartbeat_topic, { reliable: true, depth: 10 });
+  const beat = (move, moving) => beats.publish({ data: JSON.stringify({ move, moving, stamp_s: 1 }) });
+  return { watchdog, beats, beat };
+}
+
+it("stops the base once when a move's beats end, and then leaves it to others", async () => {
+  const rig = newRig({ watchdog_timeout_s: 0.05 });
+  rig.startBase();
+  const { beat } = await watch(rig);
+  beat("old", true);
+  // A restarted service knows nothing of the old move, so its last beat must not call off the stop.
+  beat("new", false);
+  await expect.poll(() => rig.sent.length).toBe(8);
+  await sleep(300);
+  expect(rig.sent.map(isZero)).toEqual(Array(8).fill(true));
+});
+
+it("publishes nothing for a move that ended, for a stray message, or when it is closed", async () => {
+  const rig = newRig({ watchdog_timeout_s: 0.05 });
+  rig.startBase();
+  const { beat, beats, watchdog } = await watch(rig);
+  beat("a", true);
+  beat("a", false);
+  for (const data of ["", "hello", "null", '{"moving":true}']) beats.publish({ data });
+  await sleep(300);
+  await watchdog.close();
+  expect(rig.sent).toEqual([]);
+});
+
+it("ends a move for good when it is shut down in the middle of it", async () => {
+  const rig = await startRig();
+  const { watchdog } = await watch(rig);
+  expect((await rig.client.getStatus({}, CALL)).watchdog).toBe(true);
+  const outcome = rig.move(drive(3));
+  await expect.poll(() => rig.base.truePose().x).toBeGreaterThan(0.02);
+  await watchdog.close();
+  expect((await outcome).failure).toMatchObject({
+    code: FailureCode.TIMEOUT,
+    reason: expect.stringContaining("watchdog"),
+  });
+});
+
+it("is stood in for by the next service, if it died together with the last", async () => {
+  const rig = newRig();
+  const base = rig.startBase({ isReal: true });
+  base.model.command({ x: 0.1, y: 0, yaw: 0 });
+  const marker = join(rig.settings.state.dir, "moving");
+  writeFileSync(marker, "");
+  await rig.startService();
+  await expect.poll(() => existsSync(marker)).toBe(false);
+  expect(base.model.velocity.x).toBeCloseTo(0, 3);
+  expect(base.truePose().x).toBeGreaterThan(0);
+});
