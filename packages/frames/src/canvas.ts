@@ -47,12 +47,23 @@ export class Canvas {
     readonly height: number,
   ) {}
 
-  static async open({ width, height, jpeg }: Picture, maxSidePx = DEFAULT_MAX_SIDE_PX): Promise<Canvas> {
+  static async open(
+    { width, height, jpeg }: Picture,
+    maxSidePx = DEFAULT_MAX_SIDE_PX,
+    textSizePx?: number,
+  ): Promise<Canvas> {
     const image = sharp(jpeg).toColourspace("srgb");
     if (Math.max(width, height) > maxSidePx) image.resize(maxSidePx, maxSidePx, { fit: "inside" });
     const { data, info } = await image.raw().toBuffer({ resolveWithObject: true });
     const zoom = Math.max(1, Math.round(Math.max(info.width, info.height) / 320) / 2);
-    return new Canvas(data, info.width, info.height, await loadGlyphs(TEXT_SIZE_PX * zoom), width, height);
+    return new Canvas(
+      data,
+      info.width,
+      info.height,
+      await loadGlyphs(textSizePx ?? TEXT_SIZE_PX * zoom),
+      width,
+      height,
+    );
   }
 
   get #scale(): number {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { path, secret } from "../fields.ts";
+import { count, path, positive, secret, topic } from "../fields.ts";
 
 export const vision = z.strictObject({
   mode: z
@@ -18,4 +18,17 @@ export const vision = z.strictObject({
     .min(1)
     .default("facebook/detr-resnet-50")
     .describe("The detector that names things; or a folder that holds it; or `none`."),
+  device: z
+    .enum(["auto", "cpu", "cuda"])
+    .default("auto")
+    .describe("What the detector runs on. `auto` takes CUDA where it works."),
+  convention: z
+    .enum(["auto", "xy_1000", "yx_1000", "xy_999", "xy_unit", "pixels", "grid"])
+    .default("auto")
+    .describe("How the hosted model writes coordinates. `auto` goes by its name, and otherwise probes it."),
+  timeout_s: positive(45).describe("How long the hosted model may take over one question, retries included."),
+  max_concurrent: count(4).describe("How many calls vision works on at once."),
+  max_queued: z.int().min(0).default(32).describe("How many more may wait their turn. Any further call is refused."),
+  picture_topic: topic("/vision/annotated/compressed").describe("Where vision publishes each answer as a picture."),
+  answer_topic: topic("/vision/answer").describe("Where vision publishes each answer as JSON."),
 });

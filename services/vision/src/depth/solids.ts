@@ -1,0 +1,62 @@
+import type { Box } from "../box.ts";
+import type { Palette } from "../colour/tones.ts";
+import { bestFirst, quantiles, thinned } from "../maths.ts";
+import { assemble } from "./assemble.ts";
+import type { Cloud } from "./cloud.ts";
+import { boxOfCells, vecAt } from "./grid.ts";
+import { heightAbove, noiseM } from "./planes.ts";
+import { segment } from "./segments.ts";
+import { type Shape, shapeOf } from "./shape.ts";
+import { trimSkirts } from "./skirts.ts";
+import { type Structure, type Surface, surfaceUnder } from "./structure.ts";
+import { centroid, type Vec } from "./vectors.ts";
+
+/** A thing that depth sets apart from the room. */
+export interface Solid {
+  box: Box;
+  /** Its cells away from its outline, where colour and depth may disagree by a pixel or two. */
+  inner: number[];
+  /** The middle of what shows of it, in the optical frame. */
+  centre: Vec;
+  shape: Shape;
+  /** What it stands on or over. Unset if that is out of view. */
+  support?: Surface;
+}
+
+const FEWEST_CELLS = 16;
+const MOST_SOLIDS = 48;
+const LONGEST_M = 0.8;
+
+export function findSolids(cloud: Cloud, palette: Palette, structure: Structure): Solid[] {
+  trimSkirts(cloud, palette, structure);
+  const segments = assemble(cloud, palette, structure.up, segment(cloud, palette, structure.loose));
+  const owner = new Int32Array(structure.loose.length).fill(-1);
+  const solids: Solid[] = [];
+  for (const [index, { cells }] of bestFirst(segments, (it) => it.cells.length).entries()) {
+    if (cells.length < FEWEST_CELLS || solids.length === MOST_SOLIDS) break;
+    const points = thinned(cells, 80).map((cell) => vecAt(cloud.points, cell));
+    const centre = centroid(points);
+    if (structure.surfaces.some((surface) => isRipple(surface, points, centre))) continue;
+    for (const cell of cells) owner[cell] = index;
+    const within = (reach: number): number[] =>
+      cells.filter((cell) => [-1, 1, -cloud.width, cloud.width].every((by) => owner[cell + reach * by] === index));
+    const core = within(1);
+    if (core.length < 0.2 * cells.length) continue;
+    const inner = core.length > 400 ? within(2) : core;
+    const shape = shapeOf(cloud, cells, inner, structure.up);
+    const support = surfaceUnder(structure, centre);
+    // A sheet that rests on nothing is a glimpse of the floor or of a wall.
+    if (shape.sidesM[0] > LONGEST_M || (!support && shape.sidesM[2] < 3 * noiseM(centre[2]))) continue;
+    const { x1, y1, x2, y2 } = boxOfCells(cloud, core);
+    const box = { x1: x1 - cloud.step, y1: y1 - cloud.step, x2: x2 + cloud.step, y2: y2 + cloud.step };
+    solids.push({ box, inner, centre, shape, support });
+  }
+  return solids;
+}
+
+/** Depth cameras bend a flat surface by a few millimetres, and a table has an edge under its top. Neither is a thing. */
+function isRipple({ plane, spans }: Surface, points: Vec[], centre: Vec): boolean {
+  const heights = points.map((point) => heightAbove(plane, point));
+  const [topM] = quantiles(heights, 0.9);
+  return topM < 0.004 + 4 * noiseM(centre[2]) && topM > -0.03 && spans(centre, 0.15);
+}

@@ -1,0 +1,100 @@
+import { bestFirst, quantiles, thinned } from "../maths.ts";
+import type { Cloud } from "./cloud.ts";
+import { connectedGroups, vecAt } from "./grid.ts";
+import { findPlanes, heightAbove, noiseM, type Plane } from "./planes.ts";
+import { dot, principalAxes, type Vec } from "./vectors.ts";
+
+/** A floor, a table top or a wall. */
+export interface Surface {
+  plane: Plane;
+  level: boolean;
+  cells: number[];
+  /** Whether a point is straight over the surface or under it, give or take `marginM`. */
+  spans(point: Vec, marginM: number): boolean;
+}
+
+/** The room: what things stand on and in front of. */
+export interface Structure {
+  /** In the optical frame. */
+  up: Vec;
+  surfaces: Surface[];
+  /** 1 for each cell that has depth and is no part of a surface. */
+  loose: Uint8Array;
+}
+
+const LEVEL = Math.cos((12 * Math.PI) / 180);
+/** A level face larger than the side of a big cereal box is furniture, and so is any face longer than a forearm. */
+const FURNITURE_AREA_M2 = 0.09;
+const WALL_LENGTH_M = 0.55;
+
+/** `mountedUp` is up as the camera's mount has it. It may be a few degrees out, or unknown. */
+export function findStructure(cloud: Cloud, mountedUp?: Vec): Structure {
+  const planes = findPlanes(cloud);
+  // With no mount, the camera is taken to be upright, and looking level or down.
+  const ground = mountedUp
+    ? planes.find(({ normal }) => dot(normal, mountedUp) > LEVEL)
+    : bestFirst(planes, ({ normal, share }) => share * (0.3 - normal[1]) ** 2 * Math.sign(0.3 - normal[1]))[0];
+  const up = ground?.normal ?? mountedUp ?? [0, -1, 0];
+  const loose = new Uint8Array(cloud.depthM.length);
+  for (let cell = 0; cell < loose.length; cell++) loose[cell] = cloud.depthM[cell] ? 1 : 0;
+  const surfaces: Surface[] = [];
+  for (const plane of planes) {
+    const level = dot(plane.normal, up) > LEVEL;
+    const { near, flat } = cellsInPlane(cloud, plane, loose);
+    const faces = bestFirst(connectedGroups(cloud, flat), (cells) => cells.length).filter((cells, rank) => {
+      if (cells.length < 200) return false;
+      if (plane === ground && rank === 0) return true;
+      const { longM, shortM } = outline(cloud, cells);
+      return longM * shortM > FURNITURE_AREA_M2 && (level || longM > WALL_LENGTH_M);
+    });
+    if (!faces.length) continue;
+    const cells = ([] as number[]).concat(...faces);
+    const { spans } = outline(cloud, cells);
+    for (const cell of cells) loose[cell] = 0;
+    // Also the patches that show between things, and the cells at their feet, whose normals are bent.
+    for (const cell of near) if (loose[cell] && spans(vecAt(cloud.points, cell), 0.15)) loose[cell] = 0;
+    surfaces.push({ plane, level, cells, spans });
+  }
+  return { up, surfaces, loose };
+}
+
+/** The highest level surface that lies under a thing, given its middle. */
+export function surfaceUnder({ surfaces }: Structure, centre: Vec): Surface | undefined {
+  const under = surfaces.filter((it) => it.level && heightAbove(it.plane, centre) > 0 && it.spans(centre, 0.06));
+  return bestFirst(under, ({ plane }) => -heightAbove(plane, centre))[0];
+}
+
+function cellsInPlane(cloud: Cloud, plane: Plane, loose: Uint8Array): { near: number[]; flat: Uint8Array } {
+  const { points, normals } = cloud;
+  const [x, y, z] = plane.normal;
+  const noises = Math.min(4, Math.max(1.5, 3.5 * plane.roughness));
+  const near: number[] = [];
+  const flat = new Uint8Array(loose.length);
+  for (let cell = 0, at = 0; cell < loose.length; cell++, at += 3) {
+    if (!loose[cell]) continue;
+    const heightM = x * points[at]! + y * points[at + 1]! + z * points[at + 2]! - plane.offset;
+    if (Math.abs(heightM) > noises * noiseM(points[at + 2]!)) continue;
+    if (x * normals[at]! + y * normals[at + 1]! + z * normals[at + 2]! > 0.75) flat[cell] = 1;
+    near.push(cell);
+  }
+  return { near, flat };
+}
+
+function outline(cloud: Cloud, cells: number[]): Pick<Surface, "spans"> & { longM: number; shortM: number } {
+  const points = thinned(cells, 500).map((cell) => vecAt(cloud.points, cell));
+  const [long, short] = principalAxes(points);
+  // Four pairs of parallel sides make an octagon, which fits round and skewed tables well enough.
+  const sides = [0, 2, 1, 3].map((eighth) => {
+    const [cos, sin] = [Math.cos((eighth * Math.PI) / 4), Math.sin((eighth * Math.PI) / 4)];
+    const axis: Vec = [cos * long[0] + sin * short[0], cos * long[1] + sin * short[1], cos * long[2] + sin * short[2]];
+    const along = points.map((point) => dot(point, axis));
+    const [low, high] = quantiles(along, 0.004, 0.996);
+    return { axis, low, high };
+  });
+  return {
+    longM: sides[0]!.high - sides[0]!.low,
+    shortM: sides[1]!.high - sides[1]!.low,
+    spans: (point, marginM) =>
+      sides.every(({ axis, low, high }) => dot(point, axis) > low - marginM && dot(point, axis) < high + marginM),
+  };
+}

@@ -1,0 +1,81 @@
+import type { Vec3 } from "@robot-control/geometry";
+
+export type Vec = Vec3;
+
+export const dot = (a: Vec, b: Vec): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+export const minus = (a: Vec, b: Vec): Vec => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
+export const scaled = (a: Vec, by: number): Vec => [a[0] * by, a[1] * by, a[2] * by];
+export const length = (a: Vec): number => Math.sqrt(dot(a, a));
+export const unit = (a: Vec): Vec => scaled(a, 1 / (length(a) || 1));
+export const cross = (a: Vec, b: Vec): Vec => [
+  a[1] * b[2] - a[2] * b[1],
+  a[2] * b[0] - a[0] * b[2],
+  a[0] * b[1] - a[1] * b[0],
+];
+
+export function centroid(points: readonly Vec[]): Vec {
+  let [x, y, z] = [0, 0, 0];
+  for (const point of points) {
+    x += point[0];
+    y += point[1];
+    z += point[2];
+  }
+  return scaled([x, y, z], 1 / (points.length || 1));
+}
+
+/** Two unit vectors at right angles to `axis` and to each other. */
+export function across(axis: Vec): [Vec, Vec] {
+  const first = unit(cross(axis, Math.abs(axis[0]) < 0.7 ? [1, 0, 0] : [0, 1, 0]));
+  return [first, cross(axis, first)];
+}
+
+/** The directions in which vectors spread about `centre`, from the most to the least. */
+export function principalAxes(vectors: readonly Vec[], centre: Vec = centroid(vectors)): [Vec, Vec, Vec] {
+  let [xx, xy, xz, yy, yz, zz] = [0, 0, 0, 0, 0, 0];
+  for (const vector of vectors) {
+    const x = vector[0] - centre[0];
+    const y = vector[1] - centre[1];
+    const z = vector[2] - centre[2];
+    xx += x * x;
+    xy += x * y;
+    xz += x * z;
+    yy += y * y;
+    yz += y * z;
+    zz += z * z;
+  }
+  const rows: [Vec, Vec, Vec] = [
+    [xx, xy, xz],
+    [xy, yy, yz],
+    [xz, yz, zz],
+  ];
+  // The adjugate is the inverse up to scale, so its strongest direction is the scatter's weakest.
+  const least = strongest([cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1])]);
+  const middle = unit(cross(least, strongest(rows)));
+  return [cross(middle, least), middle, least];
+}
+
+function strongest([a, b, c]: [Vec, Vec, Vec]): Vec {
+  let direction: Vec = [0.53, 0.61, 0.59];
+  for (let round = 0; round < 24; round++) direction = unit([dot(a, direction), dot(b, direction), dot(c, direction)]);
+  return direction;
+}
+
+/** Solves the linear least-squares problem rows · x = targets. The answer holds NaN if there is no single one. */
+export function leastSquares(rows: readonly (readonly number[])[], targets: readonly number[]): number[] {
+  const size = rows[0]?.length ?? 0;
+  const system = Array.from({ length: size }, () => new Float64Array(size + 1));
+  rows.forEach((row, index) => {
+    for (let i = 0; i < size; i++) {
+      const line = system[i]!;
+      for (let j = 0; j < size; j++) line[j]! += row[i]! * row[j]!;
+      line[size]! += row[i]! * targets[index]!;
+    }
+  });
+  system.forEach((pivot, i) => {
+    for (const line of system) {
+      const factor = line === pivot ? 0 : line[i]! / pivot[i]!;
+      for (let j = 0; j <= size; j++) line[j]! -= factor * pivot[j]!;
+    }
+  });
+  return system.map((line, i) => line[size]! / line[i]!);
+}

@@ -1,0 +1,64 @@
+// ONNX Runtime holds its thread for the whole of an inference, although it returns a promise. So it gets its own.
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { availableParallelism } from "node:os";
+import { dirname, join } from "node:path";
+import { parentPort } from "node:worker_threads";
+import { InferenceSession, Tensor } from "onnxruntime-node";
+import type { Device, Input, Job, Loaded, Outputs, Reply } from "./onnx-session.ts";
+
+let session: InferenceSession | undefined;
+
+/** The package brings its CUDA libraries only when asked to. Trying without them prints an error in red. */
+function hasCudaLibraries(): boolean {
+  const root = dirname(dirname(createRequire(import.meta.url).resolve("onnxruntime-node")));
+  return existsSync(join(root, "bin/napi-v6", process.platform, process.arch, "libonnxruntime_providers_cuda.so"));
+}
+
+async function load(graphPath: string, weightsFolder: string, wanted: Device): Promise<Loaded> {
+  const graph = await readFile(graphPath);
+  const open = async (device: string): Promise<void> => {
+    session = await InferenceSession.create(graph, {
+      executionProviders: [device],
+      intraOpNumThreads: Math.min(8, availableParallelism()),
+      logSeverityLevel: 4,
+      extra: {
+        session: {
+          model_external_initializers_file_folder_path: weightsFolder,
+          // Idle threads that spin would take their cores from motion and the camera.
+          intra_op: { allow_spinning: "0" },
+        },
+      },
+    });
+  };
+  let cudaFault: string | undefined;
+  if (wanted === "cuda" || (wanted === "auto" && hasCudaLibraries())) {
+    try {
+      await open("cuda");
+      return { device: "cuda" };
+    } catch (error) {
+      cudaFault = (error as Error).message;
+      if (wanted === "cuda") throw new Error(`CUDA cannot be used (${cudaFault}). Set vision.device to auto or cpu`);
+    }
+  }
+  await open("cpu");
+  return { device: "cpu", cudaFault };
+}
+
+async function run({ data, dims }: Input): Promise<Outputs> {
+  const tensor = data instanceof Float32Array ? new Tensor(data, dims) : new Tensor("uint8", data, dims);
+  const outputs = await session!.run({ [session!.inputNames[0]!]: tensor });
+  return session!.outputNames.map((name) => ({ data: outputs[name]!.data as Float32Array, dims: outputs[name]!.dims }));
+}
+
+parentPort!.on("message", async (job: Job) => {
+  const reply = (message: Reply): void => parentPort!.postMessage(message);
+  try {
+    if (job.kind === "load") reply({ result: await load(job.graphPath, job.weightsFolder, job.device) });
+    else if (job.kind === "run") reply({ result: await run(job.input) });
+    else reply({ result: await session?.release() });
+  } catch (error) {
+    reply({ error: (error as Error).message });
+  }
+});

@@ -1,0 +1,147 @@
+import type { Colour } from "../colour/names.ts";
+import { lookUpNoun, type Noun, type SurfaceName } from "./nouns.ts";
+import {
+  COLOUR_WORDS,
+  FILLERS,
+  NEGATIONS,
+  ORDER_WORDS,
+  ORDINALS,
+  type Order,
+  RELATION_WORDS,
+  type RelationName,
+  tidy,
+  wordsOf,
+} from "./words.ts";
+
+/** What a phrase such as "the small red can behind the bowl" asks for. */
+export interface Description {
+  /** The words that name the thing itself. */
+  name: string;
+  noun: Noun;
+  colours: Colour[];
+  /** Colours of a part, as in "with a red lid". */
+  partColours: Colour[];
+  orders: Order[];
+  /** 1 for "second from the left". */
+  skip: number;
+  on?: { surface: SurfaceName; words: string[] };
+  relations: { name: RelationName; anchors: Description[]; words: string[] }[];
+  /** Words that mean nothing to any check. */
+  unknown: string[];
+  /** It says what the thing is not, or offers a choice. Ignoring that would give a wrong thing. */
+  tangled: boolean;
+}
+
+const ASKING =
+  /^(?:(?:please|can you|could you|where(?:'s| is| are)|find|locate|show me|get|grab|pick up|look for|detect|(?:a |the )?(?:pair|piece|slice|bunch) of) )+/;
+const RELATION = new RegExp(`(?<=^| )(?:${RELATION_WORDS.map(([, words]) => `(${words})`).join("|")})(?= )`, "g");
+const CLOSEST_TO = / (?:closest|nearest)(?: to)?(?= the | an? )/;
+/** After one of these, the words describe the thing but no longer name it. */
+const AFTER_NAME =
+  /^(of|with|that|which|in|on|at|to|from|for|full|filled|containing|holding|labell?ed|lying|standing|sitting|placed|resting|located|is)$/;
+const POSTURES = /^(upside|down|upright|up|inverted|overturned)$/;
+const DEEPEST_RELATION = 3;
+
+/** Never fails: whatever it cannot place ends up in `unknown`, or in a noun that nothing checks. */
+export function describedBy(phrase: string, classes: readonly string[] = [], depth = 0): Description {
+  const text = tidy(phrase).replace(ASKING, "").replace(CLOSEST_TO, " near");
+  const clauses = [...text.matchAll(RELATION)].filter(({ index, 0: words }) => {
+    const [before, after] = [text.slice(0, index), text.slice(index + words.length)];
+    // "On the left" and "in front" place a thing among its like, and relate it to nothing.
+    const next = wordsOf(after.split(RELATION)[0]!).filter((word) => !FILLERS.has(word));
+    return namesSomething(wordsOf(before)) && namesSomething(next);
+  });
+  const description = describeThing(text.slice(0, clauses[0]?.index), classes);
+  description.tangled = NEGATIONS.test(text) || / or /.test(text);
+  for (const [at, clause] of clauses.entries()) {
+    const [name] = RELATION_WORDS[clause.slice(1).findIndex(Boolean)]!;
+    const start = clause.index + clause[0].length;
+    const own = describedBy(text.slice(start, clauses[at + 1]?.index), classes, DEEPEST_RELATION);
+    const words = wordsOf(text.slice(clause.index, clauses[at + 1]?.index)).filter((word) => !FILLERS.has(word));
+    if (name === "on" && own.noun.surface) {
+      description.on = { surface: own.noun.surface, words };
+      description.unknown.push(...own.unknown, ...own.colours.map((colour) => colour.name));
+      description.orders.push(...own.orders);
+    } else if (own.noun.surface && name !== "under" && name !== "beside") {
+      // "On the left of the table" is about where on it.
+      description.orders.push(...(name === "left" || name === "right" ? [name] : []));
+      description.unknown.push(own.name);
+    } else if (depth >= DEEPEST_RELATION) {
+      description.unknown.push(...words);
+    } else {
+      // In "left of A and behind B" both are about the thing. In "left of A behind B" the second is about A.
+      const joined = /(,| and) $/.test(text.slice(0, clauses[at + 1]?.index ?? 0));
+      const rest = text.slice(start, joined ? clauses[at + 1]!.index : undefined);
+      const anchors = name === "between" ? splitPair(rest) : [rest];
+      description.relations.push({ name, words, anchors: anchors.map((it) => describedBy(it, classes, depth + 1)) });
+      if (!joined) break;
+    }
+  }
+  return description;
+}
+
+const isAttribute = (word: string): boolean =>
+  FILLERS.has(word) || ORDER_WORDS.has(word) || ORDINALS.includes(word) || POSTURES.test(word);
+
+const namesSomething = (words: string[]): boolean => words.some((word) => !isAttribute(word));
+
+/** The two things of "the red and the blue block", or the one phrase of "the two cups". */
+export function splitPair(text: string): string[] {
+  const [first = "", ...others] = text.trim().split(/ (?:and|&) /i);
+  const second = others.join(" and ");
+  if (!second) return [first.replace(/\b(two|2|both) /i, "")];
+  const lacksNoun = wordsOf(tidy(first)).every((word) => isAttribute(word) || COLOUR_WORDS.has(word));
+  const isFruit = /orange$/i.test(first) && !wordsOf(tidy(second)).some((word) => COLOUR_WORDS.has(word));
+  return [lacksNoun && !isFruit ? `${first} ${describedBy(second).name}` : first, second];
+}
+
+function describeThing(text: string, classes: readonly string[]): Description {
+  const words = wordsOf(text.replace(/'s\b/g, "s"));
+  const stop = words.findIndex((word, at) => AFTER_NAME.test(word) && namesSomething(words.slice(0, at)));
+  let end = stop < 0 ? words.length : stop;
+  while (end > 0 && isAttribute(words[end - 1]!) && !lookUpNoun(words[end - 1]!, classes)) end--;
+  // The longest run that is a known noun, so that "teddy bear" is no bear, and a detector's "yellow block" is whole.
+  const lengths = [4, 3, 2, 1].filter((length) => length <= end);
+  const length = lengths.find((it) => lookUpNoun(words.slice(end - it, end).join(" "), classes)) ?? Math.min(1, end);
+  const name = words.slice(end - length, end).join(" ");
+  const noun = lookUpNoun(name, classes) ?? {};
+  const description: Description = {
+    name,
+    noun,
+    colours: [],
+    partColours: [],
+    orders: [],
+    skip: 0,
+    relations: [],
+    unknown: [],
+    tangled: false,
+  };
+  readAttributes(words.slice(0, end - length), description, description.colours);
+  const after = words.slice(end);
+  // "The block that is red" gives its colour. "A can of green beans" and "with a red lid" do not.
+  const isOwnColour = !after.some((word) => word === "with" || word === "of");
+  readAttributes(
+    after,
+    description,
+    isOwnColour ? description.colours : after.includes("with") ? description.partColours : undefined,
+  );
+  return description;
+}
+
+function readAttributes(words: string[], description: Description, colours: Colour[] | undefined): void {
+  for (let at = 0; at < words.length; at++) {
+    const word = words[at]!;
+    const [colour, next] = [COLOUR_WORDS.get(word), COLOUR_WORDS.get(words[at + 1] ?? "")];
+    const order = ORDER_WORDS.get(word);
+    if (colours && (colour === "dark" || colour === "light") && next) {
+      colours.push({ name: next, shade: colour });
+      at++;
+    } else if (colours && colour) colours.push({ name: colour });
+    // "Far left" is about left.
+    else if (word === "far" && /left|right/.test(words[at + 1] ?? "")) continue;
+    else if (order && colours === description.colours) description.orders.push(order);
+    else if (ORDINALS.includes(word)) description.skip = ORDINALS.indexOf(word);
+    else if (word === "round" && description.noun.shape && description.noun.shape !== "box") continue;
+    else if (!FILLERS.has(word) && word !== "with") description.unknown.push(word);
+  }
+}

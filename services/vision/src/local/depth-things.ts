@@ -1,0 +1,78 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { type DepthMap, invert, rotate, type Transform, transformPoint } from "@robot-control/geometry";
+import type { Box } from "../box.ts";
+import { coloursOf } from "../colour/names.ts";
+import type { Palette } from "../colour/tones.ts";
+import { buildCloud } from "../depth/cloud.ts";
+import { boxOfCells, vecAt } from "../depth/grid.ts";
+import { findSolids } from "../depth/solids.ts";
+import { findStructure, type Surface } from "../depth/structure.ts";
+import { centroid, cross, dot, unit, type Vec } from "../depth/vectors.ts";
+import type { SurfaceName } from "../language/nouns.ts";
+import { bestFirst, ramp, thinned } from "../maths.ts";
+import type { Place, Thing } from "./thing.ts";
+
+/** What depth shows, and how to read it for a box that the detector found. */
+export interface DepthView {
+  things: Thing[];
+  /** Those of the cells that do not show the room. */
+  offSurfaces(cells: number[]): number[];
+  /** Undefined if the cells have no depth. */
+  placeOf(cells: number[]): Place | undefined;
+}
+
+export const TONES_PER_THING = 200;
+/** base_link is at the floor or at the axle, so whatever is level and higher than this stands on the floor. */
+const HIGHEST_FLOOR_M = 0.04;
+
+/** Gives way between its stages, so that the process stays quick to answer a Stop. */
+export async function viewDepth(depth: DepthMap, palette: Palette, baseFromCamera?: Transform): Promise<DepthView> {
+  const cloud = buildCloud(depth);
+  await nextTurn();
+  const structure = findStructure(cloud, baseFromCamera && rotate(invert(baseFromCamera).rotation, [0, 0, 1]));
+  await nextTurn();
+  const { up } = structure;
+  const ahead = unit(cross(up, [1, 0, 0]));
+  const left = cross(up, ahead);
+  const place = (point: Vec): Place => ({ ahead: dot(point, ahead), left: dot(point, left), up: dot(point, up) });
+  const middleOf = (cells: number[]): Vec => centroid(thinned(cells, 50).map((cell) => vecAt(cloud.points, cell)));
+
+  const levels = structure.surfaces.filter(({ level }) => level);
+  function nameOf(surface: Surface | undefined): SurfaceName | undefined {
+    if (!surface) return undefined;
+    const middle = middleOf(surface.cells);
+    if (baseFromCamera) return transformPoint(baseFromCamera, middle)[2] > HIGHEST_FLOOR_M ? "raised" : "floor";
+    return levels.some(({ cells }) => dot(middleOf(cells), up) < dot(middle, up) - 0.1) ? "raised" : undefined;
+  }
+  const looks = (cells: number[]): Pick<Thing, "tones" | "colours" | "names"> => {
+    const tones = palette.tonesOf(cells, TONES_PER_THING);
+    return { tones, colours: coloursOf(tones), names: new Map() };
+  };
+  const atEdge = ({ x1, y1, x2, y2 }: Box): boolean =>
+    Math.min(x1, y1, depth.camera.width - x2, depth.camera.height - y2) <= 2 * cloud.step;
+
+  const solids = findSolids(cloud, palette, structure).map(({ box, inner, centre, shape, support }): Thing => {
+    const bulk = ramp(inner.length, 4, 30) * ramp(shape.sidesM[1], 0.005, 0.015);
+    const presence = bulk * (support ? 1 : 0.75) * (atEdge(box) ? 0.75 : 1);
+    return { box, ...looks(inner), shape, place: place(centre), standsOn: nameOf(support), presence };
+  });
+  const surfaces = levels.flatMap((level): Thing[] => {
+    const surface = nameOf(level);
+    const { cells } = level;
+    return surface
+      ? [{ box: boxOfCells(cloud, cells), ...looks(cells), place: place(middleOf(cells)), surface, presence: 1 }]
+      : [];
+  });
+  return {
+    things: [...solids, ...surfaces],
+    offSurfaces: (cells) => cells.filter((cell) => structure.loose[cell] || !cloud.depthM[cell]),
+    placeOf(cells) {
+      const byDepth = bestFirst(
+        thinned(cells, 60).filter((cell) => cloud.depthM[cell]),
+        (cell) => cloud.depthM[cell]!,
+      );
+      const typical = byDepth.slice(byDepth.length >> 2, byDepth.length - (byDepth.length >> 2));
+      return typical.length ? place(middleOf(typical)) : undefined;
+    },
+  };
+}

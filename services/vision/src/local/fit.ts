@@ -1,0 +1,80 @@
+import { type Colour, prominence } from "../colour/names.ts";
+import type { Description } from "../language/description.ts";
+import type { Noun } from "../language/nouns.ts";
+import { ramp } from "../maths.ts";
+import { clearestShape, type Scene, type Thing } from "./thing.ts";
+
+/** How one thing stands against a description's own words. Each runs from 0 to 1. */
+export interface Fit {
+  thing: Thing;
+  /** How surely it is that kind of thing. */
+  kind: number;
+  /** How far it could be that kind of thing, for all that is known. */
+  couldBe: number;
+  colour: number;
+}
+
+const NEUTRALS: string[] = ["white", "grey", "black"];
+
+export function fitOf(thing: Thing, { noun, colours, partColours }: Description): Fit {
+  const kind = kindFit(thing, noun);
+  const parts = partColours.map((colour) => 0.6 + 0.4 * ramp(prominence(thing.tones, colour), 0.02, 0.1));
+  const colour = parts.reduce((product, fit) => product * fit, colourFit(thing, colours, partColours));
+  return { thing, kind, couldBe: Math.max(kind, couldBe(thing, noun)), colour };
+}
+
+/** Whether this frame lets anything check the noun at all. */
+export const canCheck = ({ hasDepth, classes }: Scene, noun: Noun): boolean =>
+  Boolean(
+    noun.anything || (hasDepth && (noun.shape || noun.surface)) || noun.classes?.some((it) => classes.includes(it)),
+  );
+
+const scoreOf = ({ names }: Thing, noun: Noun): number =>
+  Math.max(0, ...(noun.classes ?? []).map((name) => names.get(name) ?? 0));
+
+const sizeFit = ({ shape }: Thing, { longestM }: Noun): number =>
+  shape && longestM ? ramp(shape.sidesM[0], 1.25 * longestM, longestM) : 1;
+
+/** The most that its shape is one of those that the noun allows. */
+const looksRight = ({ shape }: Thing, noun: Noun): number =>
+  Math.max(0, ...[noun.shape ?? [], noun.looks ?? []].flat().map((name) => shape?.like[name] ?? 0));
+
+function kindFit(thing: Thing, noun: Noun): number {
+  const score = scoreOf(thing, noun);
+  if (thing.surface) return thing.surface === noun.surface ? 1 : 0;
+  if (noun.anything) return thing.presence;
+  const byShape = noun.shape ? (thing.shape?.like[noun.shape] ?? 0) * ramp(thing.presence, 0.2, 0.9) : 0;
+  // A detector must call a thing by one of its classes, so a can is a "cup" to it. Where depth knows better, depth counts.
+  const contradicted = (noun.shape || noun.looks) && clearestShape(thing) && looksRight(thing, noun) < 0.3;
+  const byName = ramp(score, 0.1, 0.9) * (contradicted ? 0.6 : 1);
+  return (1 - (1 - byShape) * (1 - byName)) * sizeFit(thing, noun);
+}
+
+function couldBe(thing: Thing, noun: Noun): number {
+  if (thing.surface) return 0;
+  if (!noun.shape && !noun.classes && !noun.surface) {
+    // For a word that nothing knows, a thing with a name of its own is the less likely one.
+    const named = Math.max(clearestShape(thing) ? 0.3 : 0, 0.3 * Math.max(0, ...thing.names.values()));
+    return (noun.looks ? Math.max(0.4, looksRight(thing, noun)) : 1 - named) * 0.5;
+  }
+  const hinted = 0.5 * ramp(scoreOf(thing, noun), 0.01, 0.15);
+  const isSmall = noun.shape || noun.looks;
+  return Math.max(
+    hinted,
+    0.5 * looksRight(thing, noun),
+    isSmall && !(thing.shape?.clear && clearestShape(thing)) ? 0.3 : 0.05,
+  );
+}
+
+/** A printed box has many colours, and is called by one that is at or near the top of them. */
+function colourFit({ tones, colours: own }: Thing, wanted: Colour[], ofParts: Colour[]): number {
+  if (!wanted.length) return 1;
+  const shares = wanted.map((colour) => prominence(tones, colour));
+  const together = shares.reduce((sum, share) => sum + share, 0);
+  const top = own.find(({ name }) => !ofParts.some((colour) => colour.name === name)) ?? own[0]!;
+  const leads = ramp(together / (top.prominence || 1), 0.25, 0.8);
+  // Of two things that both pass, the one with more of the colour and less of any other comes first.
+  const stray = own.find(({ name }) => !NEUTRALS.includes(name) && !wanted.some((colour) => colour.name === name));
+  const purity = 0.8 + 0.2 * ramp(Math.min(...shares) * wanted.length - 0.5 * (stray?.prominence ?? 0), 0, 0.5);
+  return leads * purity * ramp(Math.min(...shares), 0.02, wanted.length > 1 ? 0.1 : 0.16);
+}

@@ -1,0 +1,92 @@
+import { createHash } from "node:crypto";
+import { FailureCode, type Frame } from "@robot-control/contracts/common";
+import { failure } from "@robot-control/frames";
+import { LRUCache } from "lru-cache";
+import { type Answer, type Candidate, type Finder, MOST_CANDIDATES } from "../answer.ts";
+import type { Detector } from "../detector/detector.ts";
+import type { DetectorModel } from "../detector/model.ts";
+import { excerpt } from "../hosted/model-error.ts";
+import { type Description, describedBy } from "../language/description.ts";
+import { bestFirst } from "../maths.ts";
+import { type Choice, choose } from "./choose.ts";
+import { analyse } from "./scene.ts";
+import { describeThing, type Scene, type Thing } from "./thing.ts";
+
+/** A scene holds no pixels, and takes under 1 MB. */
+const CACHED_SCENES = 16;
+/** Fainter things than this are noise, which would only clutter the numbered picture. */
+const LEAST_PRESENCE = 0.25;
+
+const DOUBTS: Record<NonNullable<Choice["doubt"]>, (name: string, unchecked: string) => string> = {
+  noun: (name) => `Local vision cannot check the word "${name}".`,
+  wording: () => "Local vision cannot follow this wording.",
+  several: (_, unchecked) => `Several things fit, and local vision cannot check "${unchecked}".`,
+  weak: () => "Nothing in view clearly fits, but something may.",
+};
+
+const candidateOf = (thing: Thing): Candidate => ({ box: thing.box, description: describeThing(thing) });
+
+/** Answers from depth, colour and the detector, with no hosted model. */
+export class LocalFinder implements Finder {
+  readonly #scenes = new LRUCache<string, Promise<Scene>>({ max: CACHED_SCENES });
+
+  constructor(private readonly detector?: Detector) {}
+
+  async locate(frame: Frame, query: string): Promise<Answer> {
+    return (await this.consider(frame, query)).answer;
+  }
+
+  /** The answer, and also all that is in view, the likeliest first. */
+  async consider(frame: Frame, query: string): Promise<{ answer: Answer; ranked: Candidate[] }> {
+    const model = await this.detector?.model();
+    const scene = await this.#sceneOf(frame, model);
+    const description = describedBy(query, scene.classes);
+    const choice = choose(scene, description);
+    const ranked = choice.ranked.filter((thing, at) => !thing.surface && (thing.presence >= LEAST_PRESENCE || at < 2));
+    const answer = answerFor(scene, query, description, { ...choice, ranked });
+    if (this.detector && !model) {
+      answer.note = `Only shape and colour were checked, as the detector ${this.detector.name} is ${this.detector.state}.`;
+    }
+    return { answer, ranked: ranked.map(candidateOf) };
+  }
+
+  #sceneOf(frame: Frame, model: DetectorModel | undefined): Promise<Scene> {
+    const { jpeg, depth, intrinsics, baseFromCamera } = frame;
+    const about = JSON.stringify([jpeg.length, depth?.scaleM, intrinsics, baseFromCamera, Boolean(model)]);
+    const key = createHash("sha256")
+      .update(about)
+      .update(jpeg)
+      .update(depth?.data ?? "")
+      .digest("base64");
+    let scene = this.#scenes.get(key);
+    if (!scene) {
+      scene = analyse(frame, model);
+      this.#scenes.set(key, scene);
+      scene.catch(() => this.#scenes.delete(key));
+    }
+    return scene;
+  }
+}
+
+function answerFor(scene: Scene, query: string, { name }: Description, choice: Choice): Answer {
+  const { verdict, matches, ranked, unchecked: uncheckedWords, doubt } = choice;
+  if (verdict === "found") {
+    const [match, ...otherMatches] = matches.slice(0, 1 + MOST_CANDIDATES).map(candidateOf);
+    return { match, otherMatches, uncheckedWords };
+  }
+  if (!scene.hasDepth && !scene.classes.length) {
+    const reason = "Local vision needs depth or a detector, and has neither. Use a depth camera, or a hosted model.";
+    return { failure: failure(FailureCode.UNAVAILABLE, reason) };
+  }
+  if (doubt && ranked.length) {
+    const cause = DOUBTS[doubt](excerpt(name || query, 60), excerpt(uncheckedWords.join(" "), 60));
+    const reason = `${cause} Look at the numbered candidates, and pick one if it is there.`;
+    const candidates = ranked.slice(0, MOST_CANDIDATES).map(candidateOf);
+    return { failure: failure(FailureCode.UNSURE, reason), candidates, uncheckedWords };
+  }
+  const plain = bestFirst(ranked, ({ presence }) => presence).filter(({ presence }) => presence >= 0.7);
+  const seen = plain.slice(0, 6).map((thing) => describeThing(thing).split(",")[0]);
+  const instead = seen.length ? `what is there: ${seen.join(", ")}` : "nothing stands out at all";
+  const reason = `Nothing in view fits "${excerpt(query, 80)}"; ${instead}. Turn or move for another view, or use other words.`;
+  return { failure: failure(FailureCode.NOT_FOUND, reason), uncheckedWords };
+}

@@ -1,0 +1,76 @@
+import { boxArea, boxCentre, shareInside } from "../box.ts";
+import type { Order, RelationName } from "../language/words.ts";
+import { mean, ramp } from "../maths.ts";
+import type { Place, Thing } from "./thing.ts";
+
+/** Positions for comparing some things: metres if all have depth, and otherwise pixels, with higher taken as farther. */
+function placer(things: Thing[]): (thing: Thing) => Place {
+  if (things.every(({ place }) => place)) return ({ place }) => place!;
+  return ({ box }) => ({ ahead: -box.y2, left: -boxCentre(box).x, up: -boxCentre(box).y });
+}
+
+/** A measure by which the thing that the word picks out of `things` comes highest. */
+export function measureFor(order: Order, things: Thing[]): (thing: Thing) => number {
+  const at = placer(things);
+  const inMetres = things.every(({ place }) => place);
+  /** Pixels times depth compares things that are near with things that are far. */
+  const zoom = ({ place }: Thing): number => (inMetres ? Math.hypot(place!.ahead, place!.left, place!.up) : 1);
+  const shaped = things.every(({ shape }) => shape);
+  const size = (it: Thing): number =>
+    shaped ? it.shape!.sidesM[0] * it.shape!.sidesM[1] : boxArea(it.box) * zoom(it) ** 2;
+  const height = (it: Thing): number => (shaped ? it.shape!.heightM : (it.box.y2 - it.box.y1) * zoom(it));
+  const width = (it: Thing): number => (it.box.x2 - it.box.x1) * zoom(it);
+  const distance = (it: Thing): number => (inMetres ? Math.hypot(at(it).ahead, at(it).left) : at(it).ahead);
+  const column = ({ box }: Thing): number => boxCentre(box).x;
+  const middle = mean(things.map(column));
+  const measures: Record<Order, (thing: Thing) => number> = {
+    left: (it) => -column(it),
+    right: column,
+    middle: (it) => -Math.abs(column(it) - middle),
+    near: (it) => -distance(it),
+    far: distance,
+    high: (it) => at(it).up,
+    low: (it) => -at(it).up,
+    large: size,
+    small: (it) => -size(it),
+    tall: height,
+    short: (it) => -height(it),
+    narrow: (it) => -width(it),
+    wide: width,
+  };
+  return measures[order];
+}
+
+/** How well "`thing` is `relation` `anchors`" holds, from 0 to 1. */
+export function relationFit(relation: RelationName, thing: Thing, anchors: Thing[]): number {
+  if (anchors.includes(thing)) return 0;
+  const [anchor, other = anchor] = anchors as [Thing, Thing?];
+  const at = placer([thing, ...anchors]);
+  const [ahead, left, up] = (["ahead", "left", "up"] as const).map((axis) => at(thing)[axis] - at(anchor)[axis]) as [
+    number,
+    number,
+    number,
+  ];
+  const apart = Math.hypot(ahead, left) || 1e-6;
+  const inMetres = thing.place && anchors.every(({ place }) => place);
+  const widthOf = ({ shape, box }: Thing): number => (inMetres ? (shape?.sidesM[0] ?? 0.1) : box.x2 - box.x1);
+  /** 1 where the two would about touch. */
+  const gap = apart / ((widthOf(thing) + widthOf(anchor)) / 2);
+  /** Of two things in the right direction, the nearer is meant. */
+  const closeness = 1 - 0.25 * ramp(gap, 1, 6);
+  const toward = (along: number): number => ramp(along / apart, 0.1, 0.6) * closeness;
+  const stacked = (top: Thing, bottom: Thing): number =>
+    ramp(shareInside(top.box, { ...bottom.box, y1: bottom.box.y1 - (top.box.y2 - top.box.y1) }), 0.3, 0.6) *
+    (inMetres && !bottom.surface ? ramp(gap, 0.8, 0.5) : 1);
+
+  if (relation === "left" || relation === "right") return toward(relation === "left" ? left : -left);
+  if (relation === "behind" || relation === "front") return toward(relation === "behind" ? ahead : -ahead);
+  if (relation === "beside") return ramp(gap, 7, 1);
+  if (relation === "on") return up > 0 ? stacked(thing, anchor) : 0;
+  if (relation === "under") return up < 0 ? stacked(anchor, thing) : 0;
+  if (relation === "inside")
+    return ramp(shareInside(thing.box, anchor.box), 0.35, 0.7) * (inMetres ? ramp(gap, 0.7, 0.45) : 1);
+  const [from, to] = [at(anchor), at(other)];
+  const detour = apart + Math.hypot(at(thing).ahead - to.ahead, at(thing).left - to.left);
+  return ramp(detour / (Math.hypot(from.ahead - to.ahead, from.left - to.left) || 1e-6), 1.6, 1.15);
+}

@@ -1,0 +1,71 @@
+import type { Box } from "../box.ts";
+import type { NamedColour } from "../colour/names.ts";
+import type { Tone } from "../colour/tones.ts";
+import type { Shape, ShapeName } from "../depth/shape.ts";
+import type { SurfaceName } from "../language/nouns.ts";
+import { bestFirst } from "../maths.ts";
+
+/** Where a thing is, in metres from the camera, with the camera's tilt taken out. */
+export interface Place {
+  ahead: number;
+  left: number;
+  up: number;
+}
+
+/** All that is known of one thing in a frame, whatever the query. */
+export interface Thing {
+  box: Box;
+  tones: Tone[];
+  colours: NamedColour[];
+  /** The detector's scores, by class. */
+  names: Map<string, number>;
+  /** Unset if only the detector saw it. */
+  shape?: Shape | undefined;
+  place?: Place | undefined;
+  standsOn?: SurfaceName | undefined;
+  /** Set if it is itself a floor or a table top. */
+  surface?: SurfaceName | undefined;
+  /** How surely it is one whole thing, and not a fragment, a duplicate or noise: from 0 to 1. */
+  presence: number;
+}
+
+export interface Scene {
+  things: Thing[];
+  hasDepth: boolean;
+  /** What the detector could have named. Empty if it did not run. */
+  classes: readonly string[];
+}
+
+const SHAPE_WORDS: Record<ShapeName, string> = {
+  box: "box-like thing",
+  cylinder: "cylinder",
+  ball: "ball",
+  cup: "cup-like thing",
+  bowl: "bowl-like thing",
+};
+
+export function clearestShape({ shape }: Thing): ShapeName | undefined {
+  const [best] = bestFirst(Object.entries(shape?.like ?? {}), ([, like]) => like);
+  return best && best[1] >= 0.5 ? (best[0] as ShapeName) : undefined;
+}
+
+/** Such as "yellow box-like thing, 12 × 5 × 4 cm". Depth's word comes first, as a detector must pick from its classes. */
+export function describeThing(thing: Thing): string {
+  const [first, second] = thing.colours;
+  const colour = second!.prominence > 0.7 * first!.prominence ? `${first!.name} and ${second!.name}` : first!.name;
+  const [name, score = 0] = bestFirst([...thing.names], (entry) => entry[1])[0] ?? [];
+  const shape = clearestShape(thing);
+  const agrees = score >= 0.7 && (!shape || name === shape);
+  const kind =
+    thing.surface === "floor"
+      ? "floor"
+      : thing.surface
+        ? "table top"
+        : agrees
+          ? name
+          : shape
+            ? SHAPE_WORDS[shape]
+            : "thing";
+  const size = thing.shape?.sidesM.map((side) => Math.max(1, Math.round(100 * side))).join(" × ");
+  return `${colour} ${kind}${size ? `, ${size} cm` : ""}`;
+}

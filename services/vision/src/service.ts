@@ -1,0 +1,111 @@
+import type { Logger, Settings } from "@robot-control/config";
+import { VisionService } from "@robot-control/contracts/vision";
+import type { Ros } from "@robot-control/ros";
+import { type Handlers, type RunningService, serve } from "@robot-control/rpc";
+import type { Box } from "./box.ts";
+import { Gate } from "./gate.ts";
+import { buildPipeline, type Pipeline } from "./pipeline.ts";
+import { interpretPlacement } from "./placement.ts";
+import { checkedAnchor, checkedFrame, checkedQuery } from "./request.ts";
+import { announceOn } from "./ros-announcer.ts";
+
+export interface VisionOptions {
+  settings: Settings;
+  /** Without it, nothing is published. */
+  ros?: Ros | undefined;
+  log: Logger;
+  /** `host:port`. */
+  listen: string;
+}
+
+export interface RunningVision extends RunningService {
+  /**
+   * Later calls use these settings, but for the topics. Calls that have begun end under the old ones, and the promise
+   * waits for them. Settings that cannot work reject it with a `SettingsError`, and change nothing.
+   */
+  reconfigure(settings: Settings): Promise<void>;
+}
+
+const corners = ({ x1 = 0, y1 = 0, x2 = 0, y2 = 0 }: Partial<Box> = {}): Box => ({ x1, y1, x2, y2 });
+
+/** Serves at once. The detector loads, or downloads, in the background. */
+export async function startVision({ settings, ros, log, listen }: VisionOptions): Promise<RunningVision> {
+  let pipeline = buildPipeline(settings, log);
+  const gate = new Gate();
+  gate.setLimits(settings.vision);
+  const announcer = ros && announceOn(ros, settings, log);
+  const working = new Set<Promise<unknown>>();
+  const inTurn = <Result>(signal: AbortSignal, work: (pipeline: Pipeline) => Promise<Result>): Promise<Result> =>
+    gate.run(signal, () => {
+      const result = work(pipeline);
+      working.add(result);
+      return result.finally(() => working.delete(result));
+    });
+
+  const handlers: Handlers<typeof VisionService> = {
+    async locate(request, call) {
+      const query = checkedQuery(request.query);
+      return inTurn(call.signal, async ({ finder }) => {
+        const frame = await checkedFrame(request.frame);
+        const answer = await finder.locate(frame, query, call);
+        const [boxes, candidates] = [
+          answer.match ? [answer.match.box] : [],
+          (answer.candidates ?? []).map(({ box }) => box),
+        ];
+        announcer?.announce(frame, { query, boxes, candidates, code: answer.failure?.code });
+        return answer;
+      });
+    },
+    async interpretPlacement(request, call) {
+      const query = checkedQuery(request.query);
+      return inTurn(call.signal, async ({ finder }) => {
+        const frame = await checkedFrame(request.frame);
+        const answer = await interpretPlacement(
+          finder,
+          { frame, query, given: checkedAnchor(request.anchor, frame) },
+          call,
+        );
+        const boxes = (answer.placement?.anchors ?? []).map((box) => corners(box));
+        const candidates = (answer.candidates ?? []).map(({ box }) => corners(box));
+        announcer?.announce(frame, { query, boxes, candidates, code: answer.failure?.code });
+        return answer;
+      });
+    },
+    getStatus() {
+      const { settings, detector } = pipeline;
+      return {
+        mode: settings.mode,
+        model: settings.mode === "Local" ? "" : settings.model,
+        detector: detector?.name,
+        detectorState: detector?.state ?? "off",
+        device: detector?.device,
+      };
+    },
+  };
+
+  async function release(): Promise<void> {
+    announcer?.close();
+    await pipeline.detector?.close();
+  }
+  const server = await serve(VisionService, handlers, { listen, token: settings.grpc.token, log }).catch(
+    async (error) => {
+      await release();
+      throw error;
+    },
+  );
+  return {
+    address: server.address,
+    async reconfigure(next) {
+      const previous = pipeline;
+      pipeline = buildPipeline(next, log, previous);
+      gate.setLimits(next.vision);
+      if (pipeline.detector === previous.detector) return;
+      await Promise.allSettled(working);
+      await previous.detector?.close();
+    },
+    async close() {
+      await server.close();
+      await release();
+    },
+  };
+}
