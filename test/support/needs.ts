@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import { describe, it } from "vitest";
+import { SHARED_DATA } from "./shared-data.ts";
 
-export const SHARED_DATA = fileURLToPath(new URL("../../../shared/data", import.meta.url));
+export { SHARED_DATA };
 
 type Describe = (name: string, body: () => void) => void;
 

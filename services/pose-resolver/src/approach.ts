@@ -17,7 +17,7 @@ const HEADING_STEP_RAD = Math.PI / 90;
 const [MIN_OBSTACLE_HEIGHT_M, MAX_OBSTACLE_HEIGHT_M] = [0.025, 0.4];
 
 /** x and y, in today's base_link, of what the camera saw standing on the ground. A lidar may scan over such things. */
-export function seenObstacles(scene: Scene, { base }: Robot, nowFromCapture: Transform): Float32Array {
+function findObstacles(scene: Scene, { base }: Robot, nowFromCapture: Transform): Float32Array {
   const { xyz } = scene.smooth;
   // A robot that stands on a table has that for its ground.
   const ground =
@@ -42,6 +42,15 @@ export function seenObstacles(scene: Scene, { base }: Robot, nowFromCapture: Tra
       ]);
   }
   return Float32Array.from([...byCentimetre.values()].flat());
+}
+
+/** The obstacles, found when first asked for. */
+export function seenObstacles(scene: Scene, robot: Robot, nowFromCapture: Transform): () => Float32Array {
+  let obstacles: Float32Array | undefined;
+  return () => {
+    obstacles ??= findObstacles(scene, robot, nowFromCapture);
+    return obstacles;
+  };
 }
 
 /** The gap that a straight drive along a heading leaves to what it drives toward. */

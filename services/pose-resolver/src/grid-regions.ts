@@ -1,32 +1,26 @@
 /**
- * The connected regions of a grid, as lists of indices.
- * @param isMember Whether a cell belongs to any region.
- * @param areJoined Whether two members that share a side belong to the same one.
+ * The connected regions of a grid's set cells, as lists of indices.
+ * @param areJoined Whether two set cells that share a side belong to the same region. By default they do.
  */
 export function gridRegions(
   width: number,
-  height: number,
-  isMember: (index: number) => boolean,
-  areJoined: (a: number, b: number) => boolean = () => true,
+  isSet: Uint8Array,
+  areJoined?: (a: number, b: number) => boolean,
 ): number[][] {
-  const isTaken = new Uint8Array(width * height);
+  const isLeft = isSet.slice();
   const regions: number[][] = [];
-  const visit = (region: number[], from: number, to: number): void => {
-    if (isTaken[to] || !isMember(to) || !areJoined(from, to)) return;
-    isTaken[to] = 1;
-    region.push(to);
-  };
-  for (let start = 0; start < isTaken.length; start++) {
-    if (isTaken[start] || !isMember(start)) continue;
-    isTaken[start] = 1;
+  for (let start = isLeft.indexOf(1); start >= 0; start = isLeft.indexOf(1, start)) {
+    isLeft[start] = 0;
     const region = [start];
     for (let next = 0; next < region.length; next++) {
-      const index = region[next]!;
-      const column = index % width;
-      if (column > 0) visit(region, index, index - 1);
-      if (column < width - 1) visit(region, index, index + 1);
-      if (index >= width) visit(region, index, index - width);
-      if (index + width < isTaken.length) visit(region, index, index + width);
+      const from = region[next]!;
+      const column = from % width;
+      for (let way = column === 0 ? 1 : 0; way < (column === width - 1 ? 3 : 4); way++) {
+        const to = from + (way === 0 ? -1 : way === 1 ? -width : way === 2 ? width : 1);
+        if (to < 0 || to >= isLeft.length || !isLeft[to] || (areJoined && !areJoined(from, to))) continue;
+        isLeft[to] = 0;
+        region.push(to);
+      }
     }
     regions.push(region);
   }

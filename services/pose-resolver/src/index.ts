@@ -1,3 +1,4 @@
+export { seenObstacles } from "./approach.ts";
 export { type PoseResolverOptions, startPoseResolver } from "./main.ts";
 export { findPlace } from "./place/find-place.ts";
 export { judgeReach, robotFrom } from "./reach.ts";

@@ -6,7 +6,7 @@ import { type Handlers, RpcError, Status } from "@robot-control/rpc";
 import { seenObstacles } from "./approach.ts";
 import type { BaseTracker } from "./base-tracker.ts";
 import { findPlace } from "./place/find-place.ts";
-import { judgeReach, type Robot } from "./reach.ts";
+import { judgeReach, type Robot, type Verdict } from "./reach.ts";
 import { samplePixel } from "./scene/sample-pixel.ts";
 import { Scene } from "./scene/scene.ts";
 import { thingIn } from "./scene/thing.ts";
@@ -21,6 +21,11 @@ export interface ServiceParts {
   readonly onPoint: (point: Vec3) => void;
 }
 
+interface Judged {
+  point: ReturnType<typeof toWireVector>;
+  reach: Verdict;
+}
+
 const toMillimetres = (metres: number): number => Math.round(metres * 1000) / 1000 + 0;
 
 export function poseHandlers({ robot, tracker, onPoint }: ServiceParts): Handlers<typeof PoseService> {
@@ -33,13 +38,13 @@ export function poseHandlers({ robot, tracker, onPoint }: ServiceParts): Handler
   }
 
   /** Rounded first, so that the verdict is true of the numbers that the caller sees. */
-  function judged(scene: Scene, nowFromCapture: Transform, captured: Vec3) {
+  function judged(captured: Vec3, nowFromCapture: Transform, obstacles: () => Float32Array): Judged {
     const [x, y, z] = transformPoint(nowFromCapture, captured).map(toMillimetres);
     const point: Vec3 = [x!, y!, z!];
     onPoint(point);
     return {
       point: toWireVector(point),
-      reach: judgeReach(robot, point, () => seenObstacles(scene, robot, nowFromCapture)),
+      reach: judgeReach(robot, point, obstacles),
     };
   }
 
@@ -49,7 +54,11 @@ export function poseHandlers({ robot, tracker, onPoint }: ServiceParts): Handler
       try {
         const [scene, nowFromCapture] = await open(frame, signal);
         const seen = samplePixel(scene.depth, [pixel.x, pixel.y], radiusPx || robot.sampleRadiusPx);
-        return judged(scene, nowFromCapture, transformPoint(scene.baseFromCamera, seen));
+        return judged(
+          transformPoint(scene.baseFromCamera, seen),
+          nowFromCapture,
+          seenObstacles(scene, robot, nowFromCapture),
+        );
       } catch (error) {
         return { failure: toFailure(error) };
       }
@@ -79,11 +88,13 @@ export function poseHandlers({ robot, tracker, onPoint }: ServiceParts): Handler
       if (!placement) throw new RpcError(Status.INVALID_ARGUMENT, "The request has no placement.");
       try {
         const [scene, nowFromCapture] = await open(frame, signal);
+        const obstacles = seenObstacles(scene, robot, nowFromCapture);
         const { spot, reason, freeArea } = findPlace(scene, {
           placement,
           radiusM: objectRadiusM,
           robot,
           nowFromCapture,
+          obstacles,
         });
         if (!spot) return { freeArea, failure: { code: FailureCode.NO_FREE_SPACE, reason } };
         const [pixel, ...footprint] = [spot.point, ...spot.footprint].map((point) => {
@@ -92,7 +103,7 @@ export function poseHandlers({ robot, tracker, onPoint }: ServiceParts): Handler
         });
         const { clearanceM } = spot;
         return {
-          ...judged(scene, nowFromCapture, spot.point),
+          ...judged(spot.point, nowFromCapture, obstacles),
           pixel,
           footprint,
           freeArea,

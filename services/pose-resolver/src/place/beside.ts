@@ -16,7 +16,7 @@ const SIDES = new Map<Relation, [number, string]>([
 ]);
 
 /** Between the anchor and what is put down: room for a gripper's finger. */
-const WANTED_GAP_M = 0.025;
+const WANTED_GAP_M = 0.03;
 const MAX_SIDE_GAP_M = 0.35;
 const MAX_NEXT_TO_GAP_M = 0.15;
 const STATED_DISTANCE_SLACK_M = 0.01;
@@ -48,7 +48,7 @@ function onSupport(
     isOnSurface: (atX, atY) => anchor.outline.distanceTo(atX, atY) < 0.03,
     hollows: "skip-small",
     reachWorthM: 0.15,
-    wantedRoomM: 0.015,
+    wantedRoomM: 0.01,
   };
 }
 
@@ -89,7 +89,7 @@ export function toOneSide(scene: Scene, anchor: Thing, relation: Relation, radiu
       const acrossM = Math.abs(cos * (y - anchorY) - sin * (x - anchorX));
       const beyondM = alongM - halfDepthM;
       // Past the diagonal, another relation would describe the place better.
-      if (beyondM < radiusM / 2 || beyondM > farthestM || acrossM > 0.9 * alongM) return NO_FIT;
+      if (beyondM < radiusM / 2 || beyondM > farthestM || acrossM > 0.8 * alongM) return NO_FIT;
       const errorM = Math.abs(beyondM - wantedM);
       if (statedM === undefined) return errorM + 1.5 * acrossM;
       return errorM > STATED_DISTANCE_SLACK_M || acrossM > 0.02 + 0.3 * wantedM ? NO_FIT : 3 * errorM + acrossM;

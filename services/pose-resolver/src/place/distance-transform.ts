@@ -1,37 +1,34 @@
-/** For each cell, the exact distance in cells to the nearest one that is not set, or to just beyond the border. */
-export function distanceTransform(isSet: Uint8Array, width: number): Float32Array {
-  const height = isSet.length / width;
-  const upright = new Float32Array(isSet.length);
+/** For each cell of a square grid, the exact distance in cells to the nearest one that is not set. */
+export function distanceTransform(isSet: Uint8Array, side: number): Float32Array {
+  const upright = new Int32Array(isSet.length);
   for (let index = 0; index < isSet.length; index++) {
-    upright[index] = isSet[index] ? 1 + (index >= width ? upright[index - width]! : 0) : 0;
+    upright[index] = isSet[index] ? 1 + (index >= side ? upright[index - side]! : 2 * side) : 0;
   }
-  for (let index = isSet.length - 1; index >= 0; index--) {
-    upright[index] = Math.min(upright[index]!, 1 + (index < isSet.length - width ? upright[index + width]! : 0));
+  for (let index = isSet.length - side - 1; index >= 0; index--) {
+    upright[index] = Math.min(upright[index]!, 1 + upright[index + side]!);
   }
   // Along each row, the lower envelope of one parabola for each column (Felzenszwalb and Huttenlocher).
   const distances = new Float32Array(isSet.length);
-  const apexes = new Int32Array(width);
-  const starts = new Float32Array(width);
-  for (let row = 0; row < height; row++) {
-    const first = row * width;
-    const lifted = (column: number): number => upright[first + column]! ** 2 + column * column;
+  const apexes = new Int32Array(side);
+  const lifted = new Int32Array(side);
+  const starts = new Float64Array(side).fill(Number.NEGATIVE_INFINITY);
+  for (let first = 0; first < isSet.length; first += side) {
+    for (let column = 0; column < side; column++) {
+      lifted[column] = upright[first + column]! * upright[first + column]! + column * column;
+    }
     let top = 0;
-    apexes[0] = 0;
-    starts[0] = Number.NEGATIVE_INFINITY;
-    for (let column = 1; column < width; column++) {
+    for (let column = 1; column < side; column++) {
       let crossing = 0;
       for (; ; top--) {
-        crossing = (lifted(column) - lifted(apexes[top]!)) / (2 * (column - apexes[top]!));
+        crossing = (lifted[column]! - lifted[apexes[top]!]!) / (2 * (column - apexes[top]!));
         if (crossing > starts[top]!) break;
       }
       apexes[++top] = column;
       starts[top] = crossing;
     }
-    for (let column = width - 1; column >= 0; column--) {
+    for (let column = side - 1; column >= 0; column--) {
       while (starts[top]! > column) top--;
-      const apex = apexes[top]!;
-      const distance = Math.sqrt((column - apex) ** 2 + upright[first + apex]! ** 2);
-      distances[first + column] = Math.min(distance, column + 1, width - column);
+      distances[first + column] = Math.sqrt(lifted[apexes[top]!]! + column * (column - 2 * apexes[top]!));
     }
   }
   return distances;

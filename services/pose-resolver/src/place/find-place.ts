@@ -1,24 +1,18 @@
 import { FailureCode, type Placement, Relation } from "@robot-control/contracts/common";
 import type { Mask } from "@robot-control/frames";
-import { heightAbove, invert, type Transform, transformPoint, type Vec3 } from "@robot-control/geometry";
-import { isWithinReach, type Robot } from "../reach.ts";
+import { heightAbove, invert, transformPoint, type Vec3 } from "@robot-control/geometry";
 import type { Scene } from "../scene/scene.ts";
-import { planeZ } from "../scene/surfaces.ts";
 import { type Thing, thingIn } from "../scene/thing.ts";
 import { Unanswerable } from "../unanswerable.ts";
 import { between, nextTo, toOneSide } from "./beside.ts";
-import { distanceTransform } from "./distance-transform.ts";
+import { chooseSpot, type Needs } from "./choose-spot.ts";
 import { freeCells } from "./free-space.ts";
-import { NO_FIT, type Search } from "./search.ts";
+import type { Search } from "./search.ts";
 import { SurfaceMap } from "./surface-map.ts";
 import { atPixel, inside, onSurface, onTopOf } from "./upon.ts";
 
-export interface PlaceRequest {
+export interface PlaceRequest extends Needs {
   readonly placement: Pick<Placement, "relation" | "anchors" | "distanceM" | "surface" | "pixel">;
-  readonly radiusM: number;
-  readonly robot: Robot;
-  /** base_link at the capture, in base_link as it stands now. */
-  readonly nowFromCapture: Transform;
 }
 
 export interface Spot {
@@ -34,8 +28,6 @@ export type Place = { readonly freeArea: Mask } & (
 );
 
 const [MAX_RADIUS_M, MAX_DISTANCE_M] = [0.5, 2];
-/** Beyond the footprint, for the error of depth at the edges of things. */
-const SAFETY_MARGIN_M = 0.002;
 
 function searchesFor(scene: Scene, { placement, radiusM, robot, nowFromCapture }: PlaceRequest): Search[] {
   const { relation, anchors, distanceM, surface, pixel } = placement;
@@ -87,48 +79,27 @@ function freeAreaInPicture(scene: Scene, map: SurfaceMap, isFree: Uint8Array): M
     const x = xyz[3 * index]!;
     const y = xyz[3 * index + 1]!;
     const cell = map.cellAt(x, y);
-    if (cell >= 0 && isFree[cell] && Math.abs(heightAbove(map.plane, x, y, xyz[3 * index + 2]!)) < 0.02)
+    if (cell >= 0 && isFree[cell] && Math.abs(heightAbove(map.plane, x, y, xyz[3 * index + 2]!)) < 0.01)
       data[index] = 255;
   }
   return { width, height, data };
 }
 
-function run(scene: Scene, search: Search, { radiusM, robot, nowFromCapture }: PlaceRequest): Place {
+function run(scene: Scene, search: Search, request: PlaceRequest): Place {
+  const { radiusM } = request;
   const map = new SurfaceMap(scene, search.plane, search.area);
   const isFree = freeCells(map, search);
   const freeArea = freeAreaInPicture(scene, map, isFree);
-  const distances = distanceTransform(isFree, map.side);
-  const onPlane = (x: number, y: number): Vec3 => [x, y, planeZ(search.plane, x, y)];
-
-  let best: Omit<Spot, "footprint"> | undefined;
-  let leastCost = NO_FIT;
-  let mostRoomM = 0;
-  for (let cell = 0; cell < distances.length; cell++) {
-    // A cell is judged at its centre, so what blocks it may begin a whole cell sooner.
-    const clearanceM = (distances[cell]! - 1) * map.cellM;
-    const roomM = clearanceM - SAFETY_MARGIN_M;
-    if (roomM < radiusM && roomM <= mostRoomM) continue;
-    const misfit = search.misfit(map.xOf(cell), map.yOf(cell));
-    if (misfit === NO_FIT) continue;
-    mostRoomM = Math.max(mostRoomM, roomM);
-    const cost = misfit + 2 * Math.max(0, radiusM + search.wantedRoomM - roomM);
-    if (roomM < radiusM || cost >= leastCost) continue;
-    const point = onPlane(map.xOf(cell), map.yOf(cell));
-    const total = cost + (isWithinReach(robot, transformPoint(nowFromCapture, point), 0.003) ? 0 : search.reachWorthM);
-    if (total < leastCost) [best, leastCost] = [{ point, clearanceM }, total];
-  }
+  const { best, mostRoomM } = chooseSpot(map, isFree, search, request);
   if (!best) {
-    const room =
-      mostRoomM >= 0.005
-        ? `The widest has a radius of ${(Math.floor(mostRoomM * 1000) / 1000).toFixed(3)} m. Try`
-        : "Try";
-    const reason = `No spot ${search.words} is seen to be free and flat for a radius of ${radiusM} m. ${room} another place, or look from elsewhere.`;
+    const widest = `The widest has a radius of ${(Math.floor(mostRoomM * 1000) / 1000).toFixed(3)} m. `;
+    const reason = `No spot ${search.words} is seen to be free and flat for a radius of ${radiusM} m. ${mostRoomM >= 0.005 ? widest : ""}Try another place, or look from elsewhere.`;
     return { freeArea, reason };
   }
-  const [x, y] = best.point;
+  const { x, y, clearanceM } = best;
   const angles = Array.from({ length: 24 }, (_, step) => (step * Math.PI) / 12);
-  const footprint = angles.map((angle) => onPlane(x + radiusM * Math.cos(angle), y + radiusM * Math.sin(angle)));
-  return { freeArea, spot: { ...best, footprint } };
+  const footprint = angles.map((angle) => map.pointAt(x + radiusM * Math.cos(angle), y + radiusM * Math.sin(angle)));
+  return { freeArea, spot: { point: map.pointAt(x, y), clearanceM, footprint } };
 }
 
 /** The free, flat spot that best fits a placement. It throws `Unanswerable` where there is no surface to look on. */

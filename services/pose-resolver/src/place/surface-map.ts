@@ -1,4 +1,12 @@
-import { heightAbove, isDistorted, type Plane, project, rotate, rotationMatrix } from "@robot-control/geometry";
+import {
+  heightAbove,
+  isDistorted,
+  type Plane,
+  project,
+  rotate,
+  rotationMatrix,
+  type Vec3,
+} from "@robot-control/geometry";
 import type { Scene } from "../scene/scene.ts";
 import { flatnessM, planeZ } from "../scene/surfaces.ts";
 
@@ -55,6 +63,10 @@ export class SurfaceMap {
     return this.#minY + (Math.floor(cell / this.side) + 0.5) * this.cellM;
   }
 
+  pointAt(x: number, y: number): Vec3 {
+    return [x, y, planeZ(this.plane, x, y)];
+  }
+
   /** -1 outside the map. */
   cellAt(x: number, y: number): number {
     const column = Math.floor((x - this.#minX) / this.cellM);
@@ -73,6 +85,7 @@ export class SurfaceMap {
     // Far outside the picture, a distortion polynomial folds back into it.
     const maxSlopeSquared = 2 * ((width / 2 / fx) ** 2 + (height / 2 / fy) ** 2);
     const stepPx = Math.max(1, Math.round(fx / 600));
+    const brinks: [x: number, y: number, overshoot: number][] = [];
 
     for (let cell = 0; cell < this.states.length; cell++) {
       const x = this.xOf(cell);
@@ -107,6 +120,18 @@ export class SurfaceMap {
       if (readings < MIN_READINGS) continue;
       if (strays < 2 && Math.abs(sumM) <= toleranceM * readings) this.states[cell] = FLAT;
       else if (sumM < -2 * toleranceM * readings) this.states[cell] = DROP;
+      else if (sumM < -toleranceM * readings) brinks.push([x, y, -sumM / readings / cameraHeightM]);
+    }
+    // Just short of a table's near edge the camera sees its front, so little lower that it passes for the top.
+    // The first cells that read too low show where that front is, and all on the way there is beyond the edge.
+    const [cameraX, cameraY] = baseFromCamera.translation;
+    for (const [x, y, overshoot] of brinks) {
+      const [towardX, towardY] = [(x - cameraX) * overshoot, (y - cameraY) * overshoot];
+      const steps = Math.ceil(Math.hypot(towardX, towardY) / this.cellM);
+      for (let step = 1; step <= steps; step++) {
+        const cell = this.cellAt(x + (towardX * step) / steps, y + (towardY * step) / steps);
+        if (this.states[cell] === FLAT) this.states[cell] = UNKNOWN;
+      }
     }
   }
 

@@ -53,13 +53,12 @@ function levelPoints({ width, height, xyz }: PointCloud): Uint8Array {
 
 /** The level surfaces in view, the one with most points first. */
 export function findSurfaces(cloud: PointCloud, cameraAt: Vec3): Surface[] {
-  const { width, height, xyz } = cloud;
-  const isLevel = levelPoints(cloud);
+  const { width, xyz } = cloud;
   const isSmallStep = (a: number, b: number): boolean => {
     const run = Math.abs(xyz[3 * a]! - xyz[3 * b]!) + Math.abs(xyz[3 * a + 1]! - xyz[3 * b + 1]!);
     return Math.abs(xyz[3 * a + 2]! - xyz[3 * b + 2]!) < 0.003 + 0.2 * Math.min(run, 0.05);
   };
-  const queue = gridRegions(width, height, (index) => isLevel[index] === 1, isSmallStep);
+  const queue = gridRegions(width, levelPoints(cloud), isSmallStep);
   const surfaces: Surface[] = [];
   for (let tried = 0; tried < MAX_SURFACES; tried++) {
     const region = queue.sort((a, b) => a.length - b.length).pop();

@@ -82,7 +82,7 @@ function pointsOfThing(scene: Scene, pixels: Rect, others: readonly Surface[]): 
     return gapSquared < (0.004 + 0.018 * scene.rangeTo(xyz[a]!, xyz[a + 1]!, xyz[a + 2]!)) ** 2;
   };
 
-  const parts = gridRegions(columns, window.y2 - window.y1, (cell) => isOff[cell] === 1, areClose).map((cells) => {
+  const parts = gridRegions(columns, isOff, areClose).map((cells) => {
     const inside = cells.filter((cell) => contains(box, columnOf(cell), rowOf(cell)));
     return { points: inside.map(indexOf), ownShare: inside.length / cells.length };
   });

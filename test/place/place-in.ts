@@ -1,0 +1,23 @@
+import { create, type MessageInitShape } from "@bufbuild/protobuf";
+import { settingsWith } from "@robot-control/config";
+import { PlacementSchema } from "@robot-control/contracts/common";
+import { IDENTITY } from "@robot-control/geometry";
+import { findPlace, robotFrom, type Scene, seenObstacles, Unanswerable } from "@robot-control/pose-resolver";
+
+export const ROBOT = robotFrom(settingsWith());
+
+/** The spot, or the reason why there is none. */
+export function placeIn(scene: Scene, placement: MessageInitShape<typeof PlacementSchema>, radiusM = 0.025) {
+  try {
+    return findPlace(scene, {
+      placement: create(PlacementSchema, placement),
+      radiusM,
+      robot: ROBOT,
+      nowFromCapture: IDENTITY,
+      obstacles: seenObstacles(scene, ROBOT, IDENTITY),
+    });
+  } catch (error) {
+    if (error instanceof Unanswerable) return { spot: undefined, reason: error.message };
+    throw error;
+  }
+}
