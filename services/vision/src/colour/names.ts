@@ -17,13 +17,13 @@ const neutral: Fit = (tone) => 1 - vivid(tone, 0.14 + cast(tone), 0.29 + cast(to
 
 const BASIC = {
   red: (t) => hues(t, 14, -16, 9, 9) * vivid(t, 0.3, 0.5) * ramp(t.value, 0.12, 0.25),
-  orange: (t) => hues(t, 8, 15, 34, 9) * vivid(t, 0.4, 0.6) * ramp(t.value, 0.45, 0.65),
+  orange: (t) => hues(t, 9, 14, 36, 10) * vivid(t, 0.4, 0.6) * ramp(t.value, 0.45, 0.65),
   yellow: (t) => hues(t, 10, 41, 58, 12) * vivid(t, 0.2, 0.42) * ramp(t.value, 0.3, 0.5),
   green: (t) =>
-    Math.max(hues(t, 14, 68, 175, 15), hues(t, 8, 54, 70, 1) * ramp(t.value, 0.7, 0.5)) *
+    Math.max(hues(t, 14, 68, 182, 16), hues(t, 8, 54, 70, 1) * ramp(t.value, 0.7, 0.5)) *
     vivid(t, 0.1, 0.24) *
     ramp(t.value, 0.08, 0.16),
-  blue: (t) => hues(t, 20, 192, 245, 17) * vivid(t, 0.16 + cast(t), 0.32 + cast(t)) * ramp(t.value, 0.06, 0.16),
+  blue: (t) => hues(t, 20, 196, 248, 17) * vivid(t, 0.16 + cast(t), 0.32 + cast(t)) * ramp(t.value, 0.06, 0.16),
   purple: (t) => hues(t, 17, 266, 315, 18) * vivid(t) * ramp(t.value, 0.12, 0.25),
   pink: (t) =>
     Math.max(hues(t, 20, 318, 342, 10), hues(t, 10, -20, 5, 10) * vivid(t, 0.65, 0.45)) *

@@ -4,7 +4,7 @@ import type { Cloud } from "./cloud.ts";
 import { cornerReach, fitCylinder, roundness, type Skin, spreadM } from "./fits.ts";
 import { vecAt } from "./grid.ts";
 import { noiseM } from "./planes.ts";
-import { centroid, dot, length, minus, principalAxes, scaled, unit, type Vec } from "./vectors.ts";
+import { centroid, cross, dot, length, minus, principalAxes, scaled, unit, type Vec } from "./vectors.ts";
 
 export type ShapeName = "box" | "cylinder" | "ball" | "cup" | "bowl";
 
@@ -16,6 +16,8 @@ export interface Shape {
   heightM: number;
   /** Whether its depth is good enough to rule other shapes out. */
   clear: boolean;
+  /** Its top was seen, and is shut. */
+  lidded: boolean;
 }
 
 const SAMPLES = 160;
@@ -70,13 +72,17 @@ export function shapeOf(cloud: Cloud, cells: number[], inner: number[], up: Vec)
   // Studs or gloss can leave no solid that fits. A low thing with a rectangular footprint is then taken for a brick.
   const blurred = ramp(least, 0.42, 0.5);
   const brick = blurred && blurred * ramp(cornerReach(all, up), 0.76, 0.82) * ramp(heightM / sidesM[0], 0.8, 0.6);
+  // A bottle is no can.
+  const necked =
+    heightM > 1.5 * rim.widthM && Math.abs(dot(cylinder.axis, up)) > 0.8 ? ramp(neckShare(all, up), 0.7, 0.55) : 0;
   return {
     sidesM,
     heightM,
     clear: least < 0.4,
+    lidded: !open && skin.normals.filter((normal) => dot(normal, up) > 0.9).length > 0.1 * chosen.length,
     like: {
       box: Math.max(wins("box"), 0.75 * brick) * (1 - open * roundRim),
-      cylinder: wins("cylinder") * (1 - open) * (1 - dome) * (1 - brick),
+      cylinder: wins("cylinder") * (1 - open) * (1 - dome) * (1 - brick) * (1 - 0.6 * necked),
       ball: wins("ball") * whole * (1 - open),
       cup: open * roundRim * tall * ramp(rim.widthM, 0.15, 0.12),
       bowl:
@@ -108,4 +114,13 @@ function inwardShare({ points, normals }: Omit<Skin, "toleranceM">, centre: Vec,
     return length(level) > 0.012 && dot(normals[index]!, unit(level)) < -0.45;
   });
   return inward.length / points.length;
+}
+
+/** The width of a thing's top tenth, as a share of its whole width. */
+function neckShare(points: Vec[], up: Vec): number {
+  const heights = points.map((point) => dot(point, up));
+  const [bottom, top] = quantiles(heights, 0.01, 0.99);
+  const sideways = unit(cross(up, centroid(points)));
+  const neck = points.filter((_, index) => heights[index]! >= top - 0.1 * (top - bottom));
+  return spreadM(neck, sideways) / spreadM(points, sideways);
 }

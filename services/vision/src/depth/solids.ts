@@ -3,6 +3,7 @@ import type { Palette } from "../colour/tones.ts";
 import { bestFirst, quantiles, thinned } from "../maths.ts";
 import { assemble } from "./assemble.ts";
 import type { Cloud } from "./cloud.ts";
+import { splitByColour } from "./colour-split.ts";
 import { boxOfCells, vecAt } from "./grid.ts";
 import { heightAbove, noiseM } from "./planes.ts";
 import { segment } from "./segments.ts";
@@ -32,7 +33,8 @@ export function findSolids(cloud: Cloud, palette: Palette, structure: Structure)
   const segments = assemble(cloud, palette, structure.up, segment(cloud, palette, structure.loose));
   const owner = new Int32Array(structure.loose.length).fill(-1);
   const solids: Solid[] = [];
-  for (const [index, { cells }] of bestFirst(segments, (it) => it.cells.length).entries()) {
+  const groups = segments.flatMap(({ cells }) => splitByColour(cloud, palette, cells));
+  for (const [index, cells] of bestFirst(groups, ({ length }) => length).entries()) {
     if (cells.length < FEWEST_CELLS || solids.length === MOST_SOLIDS) break;
     const points = thinned(cells, 80).map((cell) => vecAt(cloud.points, cell));
     const centre = centroid(points);
@@ -55,8 +57,9 @@ export function findSolids(cloud: Cloud, palette: Palette, structure: Structure)
 }
 
 /** Depth cameras bend a flat surface by a few millimetres, and a table has an edge under its top. Neither is a thing. */
-function isRipple({ plane, spans }: Surface, points: Vec[], centre: Vec): boolean {
+function isRipple({ plane, level, spans }: Surface, points: Vec[], centre: Vec): boolean {
   const heights = points.map((point) => heightAbove(plane, point));
-  const [topM] = quantiles(heights, 0.9);
-  return topM < 0.004 + 4 * noiseM(centre[2]) && topM > -0.03 && spans(centre, 0.15);
+  const [bottomM, topM] = quantiles(heights, 0.1, 0.9);
+  const rippleM = 0.004 + Math.min(4, 1 + 6 * plane.roughness) * noiseM(centre[2]);
+  return topM < rippleM && bottomM > (level ? -0.06 : -rippleM) && spans(centre, level ? 0.15 : 0.02);
 }

@@ -52,7 +52,7 @@ export function findStructure(cloud: Cloud, mountedUp?: Vec): Structure {
     const { spans } = outline(cloud, cells);
     for (const cell of cells) loose[cell] = 0;
     // Also the patches that show between things, and the cells at their feet, whose normals are bent.
-    for (const cell of near) if (loose[cell] && spans(vecAt(cloud.points, cell), 0.15)) loose[cell] = 0;
+    for (const cell of near) if (loose[cell] && spans(vecAt(cloud.points, cell), level ? 0.15 : 0.02)) loose[cell] = 0;
     surfaces.push({ plane, level, cells, spans });
   }
   return { up, surfaces, loose };

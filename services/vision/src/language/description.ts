@@ -22,6 +22,8 @@ export interface Description {
   /** Colours of a part, as in "with a red lid". */
   partColours: Colour[];
   orders: Order[];
+  /** An order picks the very first, as "leftmost" does. "Small" only prefers one. */
+  extreme: boolean;
   /** 1 for "second from the left". */
   skip: number;
   on?: { surface: SurfaceName; words: string[] };
@@ -39,7 +41,7 @@ const CLOSEST_TO = / (?:closest|nearest)(?: to)?(?= the | an? )/;
 /** After one of these, the words describe the thing but no longer name it. */
 const AFTER_NAME =
   /^(of|with|that|which|in|on|at|to|from|for|full|filled|containing|holding|labell?ed|lying|standing|sitting|placed|resting|located|is)$/;
-const POSTURES = /^(upside|down|upright|up|inverted|overturned)$/;
+const POSTURES = /^(upside|down|up|inverted|overturned)$/;
 const DEEPEST_RELATION = 3;
 
 /** Never fails: whatever it cannot place ends up in `unknown`, or in a noun that nothing checks. */
@@ -111,6 +113,7 @@ function describeThing(text: string, classes: readonly string[]): Description {
     colours: [],
     partColours: [],
     orders: [],
+    extreme: words.some((word) => ORDER_WORDS.has(word) && /(est|most|left|right)$/.test(word)),
     skip: 0,
     relations: [],
     unknown: [],
@@ -142,6 +145,7 @@ function readAttributes(words: string[], description: Description, colours: Colo
     else if (order && colours === description.colours) description.orders.push(order);
     else if (ORDINALS.includes(word)) description.skip = ORDINALS.indexOf(word);
     else if (word === "round" && description.noun.shape && description.noun.shape !== "box") continue;
+    else if (/^(up|down)$/.test(word) && ORDER_WORDS.has(words[at - 1] ?? "")) continue;
     else if (!FILLERS.has(word) && word !== "with") description.unknown.push(word);
   }
 }

@@ -14,7 +14,9 @@ export type Order =
   | "tall"
   | "short"
   | "narrow"
-  | "wide";
+  | "wide"
+  | "lying"
+  | "upright";
 
 export type RelationName = "left" | "right" | "front" | "behind" | "beside" | "between" | "on" | "under" | "inside";
 
@@ -55,6 +57,8 @@ export const ORDER_WORDS = byWord<Order>({
   short: "short shorter shortest flat",
   narrow: "narrow narrower narrowest thin thinner thinnest slim",
   wide: "wide wider widest",
+  lying: "lying laying fallen toppled horizontal",
+  upright: "upright standing vertical",
 });
 
 export const ORDINALS = ["first", "second", "third", "fourth", "fifth"];

@@ -55,7 +55,7 @@ export function choose(scene: Scene, description: Description): Choice {
     const pick = (things: Thing[]): Thing => ordered(things, description)[description.skip]!;
     const first = pick(all);
     // "The leftmost bottle" must not be the leftmost but one, just because the leftmost is hard to make out.
-    if (pick([...all, ...doubtful.map(({ thing }) => thing)]) !== first) return unsure("weak");
+    if (description.extreme && pick([...all, ...doubtful.map(({ thing }) => thing)]) !== first) return unsure("weak");
     return { verdict: "found", matches: [first, ...all.filter((thing) => thing !== first)], ranked, unchecked };
   }
   if (description.skip) return unsure("wording");
@@ -67,7 +67,10 @@ export function choose(scene: Scene, description: Description): Choice {
 
 /** Orders the candidates. No one misread word rules a thing out, as the caller may see better. */
 const likelihood = ({ thing, couldBe, colour, setting, sure }: Scored): number =>
-  sure + (thing.surface && !couldBe ? 0 : thing.presence * (0.15 + couldBe) * (0.15 + colour) * (0.3 + setting));
+  sure +
+  (thing.surface && !couldBe
+    ? 0
+    : thing.presence * thing.salience * (0.2 + couldBe) * (0.15 + colour) * (0.3 + setting));
 
 /** Without the second box of a thing that both depth and the detector boxed. */
 function distinct<Item extends { thing: Thing }>(items: Item[]): Item[] {

@@ -53,14 +53,23 @@ export async function viewDepth(depth: DepthMap, palette: Palette, baseFromCamer
 
   const solids = findSolids(cloud, palette, structure).map(({ box, inner, centre, shape, support }): Thing => {
     const bulk = ramp(inner.length, 4, 30) * ramp(shape.sidesM[1], 0.005, 0.015);
-    const presence = bulk * (support ? 1 : 0.75) * (atEdge(box) ? 0.75 : 1);
-    return { box, ...looks(inner), shape, place: place(centre), standsOn: nameOf(support), presence };
+    const presence = bulk * (support ? 1 : 0.75) * (atEdge(box) ? ramp(inner.length, -600, 900) : 1);
+    return { box, ...looks(inner), shape, place: place(centre), standsOn: nameOf(support), presence, salience: 1 };
   });
   const surfaces = levels.flatMap((level): Thing[] => {
     const surface = nameOf(level);
     const { cells } = level;
     return surface
-      ? [{ box: boxOfCells(cloud, cells), ...looks(cells), place: place(middleOf(cells)), surface, presence: 1 }]
+      ? [
+          {
+            box: boxOfCells(cloud, cells),
+            ...looks(cells),
+            place: place(middleOf(cells)),
+            surface,
+            presence: 1,
+            salience: 1,
+          },
+        ]
       : [];
   });
   return {

@@ -16,11 +16,11 @@ export interface Fit {
 
 const NEUTRALS: string[] = ["white", "grey", "black"];
 
-export function fitOf(thing: Thing, { noun, colours, partColours }: Description): Fit {
-  const kind = kindFit(thing, noun);
+export function fitOf(thing: Thing, { noun, colours, partColours, orders }: Description): Fit {
+  const kind = kindFit(thing, noun) * (orders.includes("lying") && standsTall(thing) ? 0.3 : 1);
   const parts = partColours.map((colour) => 0.6 + 0.4 * ramp(prominence(thing.tones, colour), 0.02, 0.1));
   const colour = parts.reduce((product, fit) => product * fit, colourFit(thing, colours, partColours));
-  return { thing, kind, couldBe: Math.max(kind, couldBe(thing, noun)), colour };
+  return { thing, kind, couldBe: Math.max(kind, couldBe(thing, noun, colours.length > 0)), colour };
 }
 
 /** Whether this frame lets anything check the noun at all. */
@@ -31,6 +31,9 @@ export const canCheck = ({ hasDepth, classes }: Scene, noun: Noun): boolean =>
 
 const scoreOf = ({ names }: Thing, noun: Noun): number =>
   Math.max(0, ...(noun.classes ?? []).map((name) => names.get(name) ?? 0));
+
+const standsTall = ({ box, shape }: Thing): boolean =>
+  box.y2 - box.y1 > 1.4 * (box.x2 - box.x1) && (!shape || shape.heightM > 0.7 * shape.sidesM[0]);
 
 const sizeFit = ({ shape }: Thing, { longestM }: Noun): number =>
   shape && longestM ? ramp(shape.sidesM[0], 1.25 * longestM, longestM) : 1;
@@ -45,12 +48,16 @@ function kindFit(thing: Thing, noun: Noun): number {
   if (noun.anything) return thing.presence;
   const byShape = noun.shape ? (thing.shape?.like[noun.shape] ?? 0) * ramp(thing.presence, 0.2, 0.9) : 0;
   // A detector must call a thing by one of its classes, so a can is a "cup" to it. Where depth knows better, depth counts.
-  const contradicted = (noun.shape || noun.looks) && clearestShape(thing) && looksRight(thing, noun) < 0.3;
-  const byName = ramp(score, 0.1, 0.9) * (contradicted ? 0.6 : 1);
-  return (1 - (1 - byShape) * (1 - byName)) * sizeFit(thing, noun);
+  const isShut = (noun.shape === "cup" || noun.shape === "bowl") && thing.shape?.lidded && !byShape;
+  const looksWrong = (noun.shape || noun.looks) && clearestShape(thing) && looksRight(thing, noun) < 0.3;
+  const contradicted = thing.shape?.clear && (isShut || looksWrong);
+  const byName = ramp(score, 0.1, 0.9) * (contradicted ? 0.45 : 1);
+  // Of two boxes, the one that the detector calls a book is the less likely to be meant by "box".
+  const otherwise = Math.max(0, ...thing.names.values()) - score;
+  return (1 - (1 - byShape) * (1 - byName)) * sizeFit(thing, noun) * (noun.shape ? 1 - 0.12 * otherwise : 1);
 }
 
-function couldBe(thing: Thing, noun: Noun): number {
+function couldBe(thing: Thing, noun: Noun, hasColour: boolean): number {
   if (thing.surface) return 0;
   if (!noun.shape && !noun.classes && !noun.surface) {
     // For a word that nothing knows, a thing with a name of its own is the less likely one.
@@ -58,11 +65,12 @@ function couldBe(thing: Thing, noun: Noun): number {
     return (noun.looks ? Math.max(0.4, looksRight(thing, noun)) : 1 - named) * 0.5;
   }
   const hinted = 0.5 * ramp(scoreOf(thing, noun), 0.01, 0.15);
-  const isSmall = noun.shape || noun.looks;
+  // A thing of no clear shape may be a blurred box, or, if it has the very colour, something that the detector missed.
+  const mayHide = noun.shape || noun.looks || hasColour;
   return Math.max(
     hinted,
     0.5 * looksRight(thing, noun),
-    isSmall && !(thing.shape?.clear && clearestShape(thing)) ? 0.3 : 0.05,
+    mayHide && !(thing.shape?.clear && clearestShape(thing)) ? 0.3 : 0.05,
   );
 }
 

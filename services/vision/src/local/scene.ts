@@ -1,10 +1,11 @@
 import type { Frame } from "@robot-control/contracts/common";
 import { frameGeometry } from "@robot-control/frames";
 import sharp from "sharp";
-import { type Box, boxArea, boxCentre, iou, shareInside } from "../box.ts";
+import { type Box, boxArea, boxCentre, iou, type Size, shareInside } from "../box.ts";
+import { findBlobs } from "../colour/blobs.ts";
 import { coloursOf } from "../colour/names.ts";
 import { likeness, Palette, signatureOf } from "../colour/tones.ts";
-import { cellsInBox, gridFor } from "../depth/grid.ts";
+import { boxOfCells, cellsInBox, gridFor } from "../depth/grid.ts";
 import type { Detection, DetectorModel } from "../detector/model.ts";
 import { bestFirst, ramp } from "../maths.ts";
 import { type DepthView, TONES_PER_THING, viewDepth } from "./depth-things.ts";
@@ -12,10 +13,12 @@ import type { Scene, Thing } from "./thing.ts";
 
 const SAME_THING_IOU = 0.6;
 const MOST_DETECTIONS = 60;
+/** Enough to be offered as a candidate, and never enough to be an answer. */
+const BLOB_PRESENCE = 0.35;
 
 /** Everything in a frame that a query might mean. Depth is worked on while the detector runs. */
 export async function analyse(frame: Frame, detector?: DetectorModel): Promise<Scene> {
-  const [detections = [], { palette, view }] = await Promise.all([detector?.detect(frame), look(frame)]);
+  const [detections = [], { palette, view, blobs }] = await Promise.all([detector?.detect(frame), look(frame)]);
   const things = view?.things ?? [];
   for (const detection of bestFirst(detections, topScore).slice(0, MOST_DETECTIONS)) {
     const [same] = bestFirst(things, ({ box }) => iou(box, detection.box));
@@ -23,10 +26,19 @@ export async function analyse(frame: Frame, detector?: DetectorModel): Promise<S
     else things.push(detectedThing(detection, palette, view));
   }
   for (const thing of things) if (things.some((whole) => isFragment(thing, whole))) thing.presence *= 0.4;
+  for (const cells of blobs) {
+    const box = boxOfCells(palette.grid, cells);
+    // A patch on a thing that is already known is only its label.
+    const isKnown = (thing: Thing): boolean =>
+      iou(thing.box, box) > 0.4 || (Boolean(thing.shape?.clear) && shareInside(box, thing.box) > 0.8);
+    if (!things.some((thing) => thing.presence >= 0.3 && isKnown(thing)))
+      things.push(thingAt(box, cells, palette, view));
+  }
+  weighSalience(things, frame);
   return { things, hasDepth: Boolean(view), classes: detector?.classes ?? [] };
 }
 
-async function look(frame: Frame): Promise<{ palette: Palette; view?: DepthView }> {
+async function look(frame: Frame): Promise<{ palette: Palette; view?: DepthView; blobs: number[][] }> {
   const grid = gridFor(frame);
   const rgb = await sharp(frame.jpeg)
     .resize(grid.width, grid.height, { fit: "fill", kernel: "linear" })
@@ -35,7 +47,11 @@ async function look(frame: Frame): Promise<{ palette: Palette; view?: DepthView 
     .toBuffer();
   const palette = new Palette(grid, rgb);
   const { depth, baseFromCamera } = frameGeometry(frame);
-  return { palette, view: depth?.values.some(Boolean) ? await viewDepth(depth, palette, baseFromCamera) : undefined };
+  return {
+    palette,
+    blobs: findBlobs(palette),
+    view: depth?.values.some(Boolean) ? await viewDepth(depth, palette, baseFromCamera) : undefined,
+  };
 }
 
 const topScore = ({ scores }: Pick<Detection, "scores">): number => Math.max(0, ...scores.values());
@@ -49,9 +65,24 @@ function detectedThing({ box, scores }: Detection, palette: Palette, view?: Dept
   const middle = cellsInBox(palette.grid, shrunk(box, 0.7));
   const own = view?.offSurfaces(middle) ?? middle;
   const cells = own.length > 0.2 * middle.length ? own : middle;
-  const tones = palette.tonesOf(cells.length ? cells : [0], TONES_PER_THING);
-  const presence = ramp(topScore({ scores }), 0, 0.8);
-  return { box, tones, colours: coloursOf(tones), names: new Map(scores), place: view?.placeOf(cells), presence };
+  const thing = thingAt(box, cells.length ? cells : [0], palette, view);
+  return { ...thing, names: new Map(scores), presence: ramp(topScore({ scores }), 0, 0.8) };
+}
+
+function thingAt(box: Box, cells: number[], palette: Palette, view?: DepthView): Thing {
+  const tones = palette.tonesOf(cells, TONES_PER_THING);
+  const place = view?.placeOf(cells);
+  return { box, tones, colours: coloursOf(tones), names: new Map(), place, presence: BLOB_PRESENCE, salience: 1 };
+}
+
+function weighSalience(things: Thing[], image: Size): void {
+  const rangeM = ({ place }: Thing): number => (place ? Math.hypot(place.ahead, place.left, place.up) : Infinity);
+  const nearestM = Math.min(...things.filter(({ shape, presence }) => shape && presence > 0.9).map(rangeM));
+  for (const thing of things) {
+    const share = boxArea(thing.box) / (image.width * image.height);
+    const far = nearestM < Infinity ? ramp(rangeM(thing) / nearestM, 1.5, 3) : 0;
+    thing.salience = (1 - 0.6 * far) * (0.4 + 0.6 * ramp(share, 0, 0.01)) * (1 - 0.7 * ramp(share, 0.2, 0.5));
+  }
 }
 
 /** A box's corners mostly show what is behind the thing. */

@@ -21,6 +21,8 @@ export function measureFor(order: Order, things: Thing[]): (thing: Thing) => num
   const height = (it: Thing): number => (shaped ? it.shape!.heightM : (it.box.y2 - it.box.y1) * zoom(it));
   const width = (it: Thing): number => (it.box.x2 - it.box.x1) * zoom(it);
   const distance = (it: Thing): number => (inMetres ? Math.hypot(at(it).ahead, at(it).left) : at(it).ahead);
+  const slimness = ({ shape, box }: Thing): number =>
+    shaped ? shape!.heightM / shape!.sidesM[0] : (box.y2 - box.y1) / (box.x2 - box.x1);
   const column = ({ box }: Thing): number => boxCentre(box).x;
   const middle = mean(things.map(column));
   const measures: Record<Order, (thing: Thing) => number> = {
@@ -37,6 +39,8 @@ export function measureFor(order: Order, things: Thing[]): (thing: Thing) => num
     short: (it) => -height(it),
     narrow: (it) => -width(it),
     wide: width,
+    lying: (it) => -slimness(it),
+    upright: slimness,
   };
   return measures[order];
 }

@@ -27,6 +27,8 @@ export interface Thing {
   surface?: SurfaceName | undefined;
   /** How surely it is one whole thing, and not a fragment, a duplicate or noise: from 0 to 1. */
   presence: number;
+  /** How likely it is to be asked about at all: near things in full view are, and clutter across the room is not. */
+  salience: number;
 }
 
 export interface Scene {

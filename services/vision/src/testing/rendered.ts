@@ -64,6 +64,25 @@ export const ball = (paint: Paint, x: number, y: number, radius = 0.036): Solid 
   radius,
 });
 
+/** The table, with five different things standing apart on it. */
+export function randomTabletop(seed: number): Solid[] {
+  const random = seededRandom(seed);
+  const between = (low: number, high: number): number => low + random() * (high - low);
+  const paints = Object.keys(COLOURS) as Paint[];
+  const things: Solid[] = [];
+  while (things.length < 5) {
+    const [paint, x, y] = [paints[Math.floor(between(0, paints.length))]!, between(0.9, 1.23), between(-0.33, 0.33)];
+    const thing = [
+      block(paint, x, y, between(0.03, 0.07), TABLE_TOP_Z, between(0, 3)),
+      can(paint, x, y, between(0.02, 0.045), between(0.04, 0.14)),
+      ball(paint, x, y, between(0.022, 0.045)),
+      cup(paint, x, y),
+    ][Math.floor(between(0, 4))]!;
+    if (things.every((it) => Math.hypot(it.x - x, it.y - y) > 0.1 && it.name !== thing.name)) things.push(thing);
+  }
+  return [TABLE, ...things];
+}
+
 export interface Rendered {
   frame: Frame;
   /** The box of what shows of a solid. */

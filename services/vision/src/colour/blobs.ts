@@ -1,0 +1,30 @@
+import { connectedGroups } from "../depth/grid.ts";
+import { bestFirst } from "../maths.ts";
+import type { Palette } from "./tones.ts";
+
+/** Where each band of hue ends: red, orange, yellow, green, blue, purple, and pink. Red goes on from the last. */
+const BAND_ENDS = [14, 37, 66, 180, 258, 320, 348];
+const SMALLEST_SHARE = 0.0008;
+const LARGEST_SHARE = 0.12;
+const MOST_BLOBS = 24;
+
+/** Patches of one strong colour, the largest first. They show what depth cannot: flat things, and all in a photo. */
+export function findBlobs(palette: Palette): number[][] {
+  const { grid } = palette;
+  const size = grid.width * grid.height;
+  const bands = BAND_ENDS.map(() => new Uint8Array(size));
+  const bandOf = Uint8Array.from({ length: 361 }, (_, hue) =>
+    Math.max(
+      0,
+      BAND_ENDS.findIndex((end) => hue < end),
+    ),
+  );
+  for (let cell = 0; cell < size; cell++) {
+    const { hue, saturation, value } = palette.toneAt(cell);
+    if (saturation > 0.42 && value > 0.3) bands[bandOf[Math.floor(hue)]!]![cell] = 1;
+  }
+  const blobs = bands
+    .flatMap((band) => connectedGroups(grid, band))
+    .filter(({ length }) => length > SMALLEST_SHARE * size && length < LARGEST_SHARE * size);
+  return bestFirst(blobs, ({ length }) => length).slice(0, MOST_BLOBS);
+}
