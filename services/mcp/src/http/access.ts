@@ -1,23 +1,12 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
-import { BlockList, isIP } from "node:net";
+import { isIP } from "node:net";
 import { hostname } from "node:os";
-import type { Settings } from "@robot-control/config";
+import { isLoopback, type Settings, withoutBrackets } from "@robot-control/config";
 
 export interface Refusal {
   status: 401 | 403;
   message: string;
-}
-
-const loopback = new BlockList();
-loopback.addSubnet("127.0.0.0", 8);
-loopback.addAddress("::1", "ipv6");
-
-const withoutBrackets = (host: string): string => host.replace(/^\[(.*)\]$/, "$1");
-
-export function isLoopback(host: string): boolean {
-  const address = withoutBrackets(host);
-  return address === "localhost" || loopback.check(address, isIP(address) === 6 ? "ipv6" : "ipv4");
 }
 
 const hostnameOf = (host: string): string => withoutBrackets(URL.parse(`http://${host}`)?.hostname ?? "");

@@ -1,10 +1,7 @@
 import { once } from "node:events";
 import { createServer, type RequestListener, type Server } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
-import { type Settings, SettingsError } from "@robot-control/config";
-import { isLoopback } from "./access.ts";
-
-export const HOW_TO_MAKE_A_TOKEN = "Make one with: export ROBOT_CONTROL_TOKEN=$(openssl rand -hex 24)";
+import { HOW_TO_MAKE_A_TOKEN, isLoopback, type Settings, SettingsError, withoutBrackets } from "@robot-control/config";
 
 /** A request that trickles in may hold its connection no longer than this. */
 const REQUEST_TIMEOUT_MS = 10_000;
@@ -34,7 +31,7 @@ function explain({ code, message }: NodeJS.ErrnoException, host: string, port: n
 }
 
 export async function listen(handler: RequestListener, settings: Settings["mcp"]): Promise<Listening> {
-  const host = settings.host === "localhost" ? "127.0.0.1" : settings.host.replace(/^\[(.*)\]$/, "$1");
+  const host = settings.host === "localhost" ? "127.0.0.1" : withoutBrackets(settings.host);
   if (!isLoopback(host) && !settings.token) {
     throw new SettingsError(
       `Listening on ${host} would let anybody on the network drive the robot, so it needs a token. ${HOW_TO_MAKE_A_TOKEN}`,

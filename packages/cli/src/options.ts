@@ -1,0 +1,56 @@
+import type { LoadedSettings } from "@robot-control/config";
+import { DEFAULT_URL, type Endpoint, endpointAt } from "@robot-control/tools/endpoint";
+import type { Command } from "commander";
+import { UsageError } from "./usage-error.ts";
+
+export interface SettingsFlags {
+  config?: string;
+  preset?: string;
+  robotInfo?: string;
+  host?: string;
+  port?: string;
+  tts?: boolean;
+}
+
+export const withSettingsFlags = (command: Command): Command =>
+  command
+    .option("--preset <robot>", "a known robot: rosmaster-m1, rosmaster-a1, rosmaster-m3-pro, microros-v2, turtlebot4")
+    .option("--config <file>", "a YAML settings file")
+    .option("--robot-info <file>", "the vendor's robot_info.json, for the vision endpoint")
+    .option("--host <host>", "the address to listen on (default: 127.0.0.1); any but loopback needs a token")
+    .option("--port <port>", "the port to listen on (default: 8000)")
+    .option("--tts", "offer the TTS tool");
+
+export async function settingsFrom(flags: SettingsFlags): Promise<LoadedSettings> {
+  const { loadSettings } = await import("@robot-control/config");
+  const loaded = loadSettings({
+    configFile: flags.config,
+    robotInfoFile: flags.robotInfo,
+    preset: flags.preset,
+    flags: [
+      { name: "mcp.host", value: flags.host, source: "--host" },
+      { name: "mcp.port", value: flags.port, source: "--port" },
+      { name: "tts.enabled", value: flags.tts, source: "--tts" },
+    ],
+  });
+  for (const warning of loaded.warnings) console.error(`Warning: ${warning}`);
+  return loaded;
+}
+
+export interface ClientFlags {
+  url?: string;
+  token?: string;
+}
+
+export const withClientFlags = (command: Command): Command =>
+  command
+    .option("--url <url>", `the robot (default: ROBOT_CONTROL_URL, or ${DEFAULT_URL})`)
+    .option("--token <token>", "its token (default: ROBOT_CONTROL_TOKEN)");
+
+export function endpointFrom({ url, token }: ClientFlags): Endpoint {
+  try {
+    return endpointAt(url ?? process.env.ROBOT_CONTROL_URL, token ?? process.env.ROBOT_CONTROL_TOKEN);
+  } catch (error) {
+    throw new UsageError((error as Error).message);
+  }
+}

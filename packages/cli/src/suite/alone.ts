@@ -1,0 +1,76 @@
+import { HOW_TO_MAKE_A_TOKEN, isLoopback, type Logger, type Settings, SettingsError } from "@robot-control/config";
+import { isRosSourced, type Ros } from "@robot-control/ros";
+import { joinRos } from "./join-ros.ts";
+import { turnOffCamera } from "./no-camera.ts";
+import type { Parts } from "./parts.ts";
+import type { ServiceName } from "./service-names.ts";
+
+export interface AloneOptions {
+  settings: Settings;
+  log: Logger;
+  frames?: string | undefined;
+  camera?: boolean;
+}
+
+function listenAddress({ grpc }: Settings, service: "camera" | "vision" | "pose" | "motion"): string {
+  const listen = grpc[`${service}_listen`];
+  if (grpc.token || isLoopback(listen.replace(/:\d+$/, ""))) return listen;
+  throw new SettingsError(`grpc.${service}_listen is open to the network, so it needs a token. ${HOW_TO_MAKE_A_TOKEN}`);
+}
+
+/** Starts one service on real ROS 2, and gives its address if it has one. It loads no other service's code. */
+export async function startAlone(
+  name: ServiceName,
+  { settings, log, frames, camera = true }: AloneOptions,
+  parts: Parts,
+): Promise<string | undefined> {
+  const join = (): Promise<Ros> => joinRos(`robot_control_${name.replace("-", "_")}`, settings, parts);
+  const joinIfSourced = async (): Promise<Ros | undefined> => {
+    if (isRosSourced()) return join();
+    log.info("ROS 2 is not sourced, so this service stays off the ROS graph.");
+    return undefined;
+  };
+  const { grpc } = settings;
+
+  switch (name) {
+    case "camera": {
+      const listen = listenAddress(settings, "camera");
+      const { startCamera } = await import("@robot-control/camera");
+      const ros = frames === undefined ? await join() : undefined;
+      return parts.add("services", await startCamera({ settings, log, listen, ros, frames })).address;
+    }
+    case "vision": {
+      const listen = listenAddress(settings, "vision");
+      const { startVision } = await import("@robot-control/vision");
+      return parts.add("services", await startVision({ settings, log, listen, ros: await joinIfSourced() })).address;
+    }
+    case "pose-resolver": {
+      const options = { settings, log, listen: listenAddress(settings, "pose"), cameraAddress: grpc.camera_address };
+      const { startPoseResolver } = await import("@robot-control/pose-resolver");
+      return parts.add("services", await startPoseResolver({ ...options, ros: await joinIfSourced() })).address;
+    }
+    case "motion": {
+      const listen = listenAddress(settings, "motion");
+      const { startMotion } = await import("@robot-control/motion");
+      return parts.add("motion", await startMotion({ settings, log, listen, ros: await join() })).address;
+    }
+    case "watchdog": {
+      const { startWatchdog } = await import("@robot-control/motion");
+      parts.add("services", await startWatchdog({ settings, log, ros: await join() }));
+      return undefined;
+    }
+    case "sim": {
+      const { startSim } = await import("@robot-control/sim");
+      parts.add("base", await startSim({ settings, log, ros: await join() }));
+      return undefined;
+    }
+    case "mcp": {
+      const { startMcp } = await import("@robot-control/mcp");
+      const facade = parts.add("facade", await startMcp({ settings, log }));
+      for (const peer of ["camera", "vision", "pose", "motion"] as const)
+        facade.peers[peer].dial(grpc[`${peer}_address`]);
+      if (!camera) turnOffCamera(facade);
+      return facade.url;
+    }
+  }
+}

@@ -1,0 +1,24 @@
+// The build's last step. OpenClaw gives a plugin no libraries, so it is packed as one file with no dependencies.
+import { execFileSync } from "node:child_process";
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { build } from "esbuild";
+import { manifest } from "./manifest.ts";
+
+const FOLDER = "dist/plugin";
+
+await build({
+  entryPoints: ["src/index.ts"],
+  outfile: `${FOLDER}/index.js`,
+  bundle: true,
+  platform: "node",
+  format: "esm",
+  target: "node22",
+});
+
+const { name, version, description } = JSON.parse(readFileSync("package.json", "utf8")) as Record<string, string>;
+const write = (file: string, json: object): void => writeFileSync(`${FOLDER}/${file}`, JSON.stringify(json, null, 2));
+write("package.json", { name, version, description, type: "module", openclaw: { extensions: ["./index.js"] } });
+write("openclaw.plugin.json", { ...manifest, version });
+
+const packed = execFileSync("npm", ["pack", "--silent", "--pack-destination", "..", "--prefix", "."], { cwd: FOLDER });
+renameSync(`dist/${packed.toString().trim()}`, "dist/robot-control-openclaw.tgz");

@@ -1,0 +1,29 @@
+import { toolNames, tools } from "@robot-control/tools";
+import { LRUCache } from "lru-cache";
+import type { Message } from "./host.ts";
+import { Turn } from "./turn.ts";
+
+const MOVING_TOOLS = toolNames.filter((name) => tools[name].effect === "moves").map((name) => name.toLowerCase());
+
+export const toolCallsOf = ({ content }: Message): { id?: string; name?: string }[] =>
+  Array.isArray(content) ? content.filter(({ type }) => type === "toolCall") : [];
+
+/** Follows each session's transcript, as a tool call by itself does not say which response it came in. */
+export class Turns {
+  readonly #bySession = new LRUCache<string, Turn>({ max: 256 });
+
+  observe(session: string, message: Message): void {
+    if (message.role === "user") this.#bySession.delete(session);
+    const calls = toolCallsOf(message);
+    if (message.role !== "assistant" || calls.length === 0) return;
+    const turn = this.#bySession.get(session) ?? new Turn();
+    turn.plan(
+      calls.filter(({ name }) => MOVING_TOOLS.includes(String(name).toLowerCase())).map(({ id }) => String(id)),
+    );
+    this.#bySession.set(session, turn);
+  }
+
+  of(session: string): Turn | undefined {
+    return this.#bySession.get(session);
+  }
+}
