@@ -1,8 +1,9 @@
 """A small robot on rclpy, which shares no code with the product. It ends when its standard input does.
 
-Each line of input is a JSON order, with any of "faults" (fields of Faults; the others are cleared), "estop" and
-"joystick" (a forward speed to publish). Each is answered by one "state" line. Each velocity received gives a
-"command" line. Times are CLOCK_MONOTONIC, which other processes on the machine share.
+Each line of input is a JSON order, with any of "faults" (fields of Faults; the others are cleared), "estop",
+"joystick" (a forward speed to publish) and "camera" (fields of Form, or null for none, as at the start).
+Each is answered by one "state" line. Each velocity received gives a "command" line. Times are CLOCK_MONOTONIC,
+which other processes on the machine share.
 """
 
 import argparse
@@ -15,6 +16,7 @@ from typing import Any
 
 import rclpy
 from base import Base, Build, Faults, Velocity
+from camera import Camera, Form
 from geometry_msgs.msg import Twist
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
@@ -36,6 +38,7 @@ class Operator:
         self.is_done = False
         self._node = node
         self._base = base
+        self._camera: Camera | None = None
         self._estop = node.create_publisher(Bool, "/robot_control/estop", 10)
         self._joystick = None if build.stamped else node.create_publisher(Twist, "/cmd_vel", 10)
         self._orders: queue.SimpleQueue[dict[str, Any] | None] = queue.SimpleQueue()
@@ -49,15 +52,23 @@ class Operator:
         self._orders.put(None)
         self._wake.trigger()
 
+    def _fit_camera(self, form: dict[str, Any] | None) -> None:
+        if self._camera:
+            self._camera.close()
+        self._camera = None if form is None else Camera(self._node, self._base, Form(**form))
+
     def _obey(self) -> None:
         while not self._orders.empty():
             order = self._orders.get()
             if order is None:
+                self._fit_camera(None)
                 self.is_done = True
                 return
             x, y, yaw = self._base.pose()
             if "faults" in order:
                 self._base.faults = Faults(**order["faults"])
+            if "camera" in order:
+                self._fit_camera(order["camera"])
             if "estop" in order:
                 self._estop.publish(Bool(data=order["estop"]))
             if "joystick" in order and self._joystick:

@@ -79,7 +79,7 @@ export function chooseSpot(
       if (cost >= leastCost || planned.length >= MAX_PLANS || planned.some(isNearPlanned)) continue;
       planned.push(option);
       const gapM = planApproach(robot, transformPoint(nowFromCapture, map.pointAt(x, y)), obstacles())?.gapM ?? 0;
-      if (gapM < robot.base.obstacle_gap_m) cost += search.reachWorthM * (gapM > 0 ? 0.5 : 1);
+      if (gapM < robot.base.obstacle_gap_m) cost += search.reachWorthM * (gapM > 0 ? 0.25 : 0.5);
     }
     if (cost < leastCost) [chosen, leastCost] = [option, cost];
   }

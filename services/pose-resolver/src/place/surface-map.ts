@@ -30,8 +30,8 @@ const MAX_CELLS_PER_SIDE = 200;
 const MIN_CELL_M = 0.002;
 /** What hangs lower than this over a spot is in the way of the arm. */
 const HEADROOM_M = 0.3;
-/** Of the nine readings around a cell's pixel. Fewer is a hole, and a few missing are the sensor's speckle. */
-const MIN_READINGS = 2;
+/** Of the nine readings around a cell's pixel. With fewer it is in a hole. */
+const MIN_READINGS = 3;
 
 /** A surface as a grid. Columns run along base_link's x, and rows along its y. */
 export class SurfaceMap {
@@ -75,7 +75,7 @@ export class SurfaceMap {
   }
 
   /** Asks the depth image what it shows where each cell would appear, so shadows and edges need no special case. */
-  #lookAtEachCell({ camera, depth: { values, scaleM }, cameraFromBase, baseFromCamera }: Scene): void {
+  #lookAtEachCell({ camera, filled: { values, scaleM }, cameraFromBase, baseFromCamera }: Scene): void {
     const { width, height, fx, fy, cx, cy } = camera;
     const [xx, xy, xz, yx, yy, yz, zx, zy, zz] = rotationMatrix(cameraFromBase.rotation);
     const [tx, ty, tz] = cameraFromBase.translation;

@@ -10,6 +10,7 @@ import {
   transformPoint,
   type Vec3,
 } from "@robot-control/geometry";
+import { fillSpeckle } from "./fill-speckle.ts";
 import { smoothCloud } from "./smooth-cloud.ts";
 import { findSurfaces, flatnessM, type Surface } from "./surfaces.ts";
 
@@ -22,6 +23,7 @@ export class Scene {
   readonly cameraFromBase: Transform;
   /** Pixels for each point of the fine cloud, on a side. */
   readonly stride: number;
+  #filled: DepthMap | undefined;
   #fine: PointCloud | undefined;
   #smooth: PointCloud | undefined;
   #surfaces: Surface[] | undefined;
@@ -35,15 +37,20 @@ export class Scene {
     this.stride = Math.max(1, Math.round(Math.max(depth.camera.width, depth.camera.height) / FINE_SIDE));
   }
 
+  get filled(): DepthMap {
+    this.#filled ??= fillSpeckle(this.depth, 2 * this.stride);
+    return this.#filled;
+  }
+
   /** Single readings, for the extent of things. */
   get fine(): PointCloud {
-    this.#fine ??= toPointCloud(this.depth, this.stride, this.baseFromCamera);
+    this.#fine ??= toPointCloud(this.filled, this.stride, this.baseFromCamera);
     return this.#fine;
   }
 
   /** Half as dense and far less noisy, for surfaces. */
   get smooth(): PointCloud {
-    this.#smooth ??= smoothCloud(this.depth, 2 * this.stride, this.baseFromCamera);
+    this.#smooth ??= smoothCloud(this.filled, 2 * this.stride, this.baseFromCamera);
     return this.#smooth;
   }
 

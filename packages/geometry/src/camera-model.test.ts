@@ -1,0 +1,60 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { type Camera, project, resizeCamera, unproject } from "./camera-model.ts";
+import { findPlane } from "./plane.ts";
+import { hasPoint, pointAt, toPointCloud } from "./point-cloud.ts";
+import { gaussian, seededRandom } from "./random.ts";
+import { fromPlanar } from "./transform.ts";
+
+const camera: Camera = { width: 640, height: 480, fx: 500, fy: 520, cx: 320, cy: 240, distortion: [] };
+const between = (min: number, max: number) => fc.double({ min, max, noNaN: true });
+
+test("projection matches values worked out by hand", () => {
+  expect(project(camera, [0.2, -0.1, 2])).toEqual([370, 214]);
+  // r² = 0.25, so the radial factor is 0.95, and p2 adds 0.01 × 0.75.
+  expect(project({ ...camera, distortion: [-0.2, 0, 0, 0.01] }, [0.5, 0, 1])![0]).toBeCloseTo(320 + 500 * 0.4825);
+  expect(project(camera, [0, 0, -1])).toBeUndefined();
+});
+
+test("unprojecting undoes projecting, through any ordinary lens", () => {
+  const distortion = fc.tuple(between(-0.2, 0.2), between(0, 0.08), between(-0.003, 0.003), between(-0.003, 0.003));
+  fc.assert(
+    fc.property(between(0, 639), between(0, 479), between(0.1, 8), distortion, (x, y, depthM, coefficients) => {
+      const lens = { ...camera, distortion: coefficients };
+      expect(project(lens, unproject(lens, [x, y], depthM))).toEqual([expect.closeTo(x, 2), expect.closeTo(y, 2)]);
+    }),
+  );
+});
+
+test("a resized camera keeps the picture's corners", () => {
+  expect(unproject(resizeCamera(camera, 160, 120), [-0.5, 119.5], 1)).toEqual(unproject(camera, [-0.5, 479.5], 1));
+});
+
+test("a cloud holds each sampled pixel's point, and NaN for a hole", () => {
+  const values = new Uint16Array(640 * 480).fill(2000).fill(0, 0, 1);
+  const cloud = toPointCloud({ camera, values, scaleM: 0.001 }, 10, fromPlanar({ x: 1, y: 0, yaw: Math.PI / 2 }));
+  expect(hasPoint(cloud, 0)).toBe(false);
+  expect(pointAt(cloud, 24 * 64 + 37)).toEqual([1, 0.2, 2].map((value) => expect.closeTo(value, 5)));
+});
+
+test("a level plane is found among noise and a larger wall", () => {
+  fc.assert(
+    fc.property(between(-0.15, 0.15), between(-1, 1), fc.integer(), (slope, height, seed) => {
+      const random = seededRandom(seed);
+      const points = Array.from({ length: 2000 }, (_, index) => {
+        const [a, b] = [random(), random()];
+        return index % 5 < 2 ? [a, b, height + slope * a + 0.002 * gaussian(random)] : [1.2, a, height + 0.3 + b];
+      });
+      const cloud = { width: 2000, height: 1, stride: 1, xyz: Float32Array.from(points.flat()) };
+      const { plane, inliers } = findPlane(cloud, [...points.keys()], {
+        toleranceM: 0.007,
+        up: [0, 0, 1],
+        maxTiltRad: 0.3,
+      })!;
+      expect(-plane.offset / plane.normal[2]).toBeCloseTo(height, 2);
+      expect(-plane.normal[0] / plane.normal[2]).toBeCloseTo(slope, 2);
+      expect(inliers.length).toBeGreaterThan(780);
+    }),
+    { numRuns: 20 },
+  );
+});

@@ -1,0 +1,59 @@
+import { settingsWith } from "@robot-control/config";
+import { Direction } from "@robot-control/contracts/common";
+import type { Vec3 } from "@robot-control/geometry";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { judgeReach, robotFrom } from "./reach.ts";
+
+const robot = robotFrom(settingsWith());
+const between = (min: number, max: number) => fc.double({ min, max, noNaN: true });
+
+test.each<[Vec3, string]>([
+  [[0.3, -5, 0], "too far to the right"],
+  [[0.3, 0.251, 0], "too far to the left"],
+  [[-0.3, 0, 0], "behind the robot"],
+  [[0.05, 0, 0], "too near"],
+  [[0.451, 0, 0], "too far ahead"],
+  [[0.3, 0, 0.4], "too high"],
+  [[0.3, 0, -0.2], "too low"],
+])("%j is out of reach: %s", (point, words) => {
+  expect(judgeReach(robot, point)).toMatchObject({ reachable: false, info: expect.stringContaining(words) });
+});
+
+test("the limits themselves are within reach", () => {
+  expect([judgeReach(robot, [0.45, -0.25, 0.35]).reachable, judgeReach(robot, [0.12, 0.25, -0.1]).reachable]).toEqual([
+    true,
+    true,
+  ]);
+});
+
+test("the suggested moves bring any point of a good height into reach, and each is one that Move allows", () => {
+  fc.assert(
+    fc.property(between(-12, 12), between(-12, 12), (startX, startY) => {
+      let [x, y] = [startX, startY];
+      for (const { direction, distanceM, angleRad } of judgeReach(robot, [x, y, 0]).suggestedMoves) {
+        const turn = direction === Direction.TURN_LEFT ? angleRad : -angleRad;
+        [x, y] = [Math.cos(turn) * x + Math.sin(turn) * y, Math.cos(turn) * y - Math.sin(turn) * x];
+        x -= direction === Direction.FORWARD ? distanceM : -distanceM;
+        expect(distanceM + angleRad).toBeGreaterThan(0);
+        expect(distanceM).toBeLessThanOrEqual(5);
+      }
+      expect(judgeReach(robot, [x, y, 0]).reachable).toBe(true);
+    }),
+    { numRuns: 500 },
+  );
+});
+
+test("no moves are suggested for a point too high, behind a wall, or beside a car", () => {
+  const wall = () => Float32Array.from(Array.from({ length: 400 }, (_, step) => [0.5, step / 100 - 2]).flat());
+  const car = robotFrom(settingsWith({ motion: { drive: "ackermann" } }));
+  for (const verdict of [
+    judgeReach(robot, [1, 0, 0.5]),
+    judgeReach(robot, [1, 0, 0], wall),
+    judgeReach(car, [1, 1, 0]),
+  ]) {
+    expect(verdict).toMatchObject({ suggestedMoves: [], info: expect.stringContaining("No driving can") });
+  }
+  expect(judgeReach(robot, [0.72, 0, 0], wall).info).toContain("may stop short");
+  expect(judgeReach(car, [1, 0, 0]).suggestedMoves).toMatchObject([{ direction: Direction.FORWARD, distanceM: 0.57 }]);
+});

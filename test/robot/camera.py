@@ -1,0 +1,190 @@
+"""An RGB-D camera for the test robot, in any of the forms, and with any of the faults, that real ones have."""
+
+import math
+import queue
+import threading
+import time
+from collections import deque
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from base import Base
+from builtin_interfaces.msg import Time
+from geometry_msgs.msg import Quaternion, TransformStamped, Vector3
+from image_messages import COMPRESSED, color_message, depth_message
+from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from scene import BODY_FROM_OPTICAL, Lens, Pose, pose, render
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image
+from std_msgs.msg import Header
+from tf2_msgs.msg import TFMessage
+
+MOUNT = (0.08, 0.0, 0.46)
+PITCH_RAD = math.radians(24)
+FOCAL_PER_WIDTH = 0.85
+DEPTH_BASELINE_M = 0.035
+ARM_PERIOD_S = 0.02
+
+
+@dataclass(frozen=True)
+class Form:
+    """How this camera differs from a plain, healthy one."""
+
+    namespace: str = "/camera"
+    width: int = 640
+    height: int = 480
+    rate_hz: float = 10.0
+    best_effort: bool = False
+    color: str = "rgb8"
+    depth: str | None = "16UC1"
+    padding: int = 0
+    big_endian: bool = False
+    depth_shrink: int = 1
+    # Every how many colour images there is a depth image.
+    depth_every: int = 1
+    registered: bool = True
+    distorted: bool = False
+    # "sweeping" pans to and fro, and "parked" stands still, but is on /tf too.
+    arm: str | None = None
+    # "good", "broken" (one link is missing) or "none".
+    tf: str = "good"
+    static_tf_delay_s: float = 0.0
+    # "good", "nan", "zero", "other_resolution" or "none".
+    info: str = "good"
+    clock_offset_s: float = 0.0
+    delay_s: float = 0.0
+    # "silent" sends nothing, and "repeating" sends one stamp for ever.
+    frozen: str | None = None
+
+
+def _link(parent: str, child: str, matrix: Pose, stamp: Time) -> TransformStamped:
+    message = TransformStamped(header=Header(frame_id=parent, stamp=stamp), child_frame_id=child)
+    message.transform.translation = Vector3(x=matrix[0, 3], y=matrix[1, 3], z=matrix[2, 3])
+    # None of this camera's links is near a half turn, where w would vanish.
+    w = math.sqrt(np.trace(matrix)) / 2
+    x, y, z = ((matrix[a, b] - matrix[b, a]) / (4 * w) for a, b in ((2, 1), (0, 2), (1, 0)))
+    message.transform.rotation = Quaternion(x=x, y=y, z=z, w=w)
+    return message
+
+
+class Stream:
+    """One image topic, with its camera_info beside it."""
+
+    def __init__(self, node: Node, form: Form, name: str, encoding: str, lens: Lens, frame_id: str) -> None:
+        reliability = ReliabilityPolicy.BEST_EFFORT if form.best_effort else ReliabilityPolicy.RELIABLE
+        qos = QoSProfile(depth=2, reliability=reliability)
+        suffix = "" if encoding not in COMPRESSED else "/compressed" if name == "color" else "/compressedDepth"
+        topics = f"{form.namespace}/{name}"
+        self.rays = lens.rays()
+        self.images = node.create_publisher(CompressedImage if suffix else Image, f"{topics}/image_raw{suffix}", qos)
+        self._infos = None if form.info == "none" else node.create_publisher(CameraInfo, f"{topics}/camera_info", qos)
+        self._frame_id = frame_id
+        size = 2 if form.info == "other_resolution" else 1
+        scale = {"nan": math.nan, "zero": 0.0}.get(form.info, size)
+        focal, centre_x, centre_y = (scale * value for value in (lens.focal, *lens.centre))
+        self._info = CameraInfo(width=size * lens.width, height=size * lens.height, distortion_model="plumb_bob")
+        self._info.k = [focal, 0.0, centre_x, 0.0, focal, centre_y, 0.0, 0.0, 1.0]
+        self._info.d = [*lens.radial, 0.0, 0.0, 0.0]
+
+    def publish(self, image: Image | CompressedImage, stamp: Time) -> None:
+        image.header = self._info.header = Header(frame_id=self._frame_id, stamp=stamp)
+        if self._infos:
+            self._infos.publish(self._info)
+        self.images.publish(image)
+
+    def close(self, node: Node) -> None:
+        for publisher in filter(None, (self.images, self._infos)):
+            node.destroy_publisher(publisher)
+
+
+class Camera:
+    """Poses are taken on the thread that spins. Rendering has a thread of its own, so that the base is not held up."""
+
+    def __init__(self, node: Node, base: Base, form: Form) -> None:
+        self._node, self._base, self._form = node, base, form
+        self._started_s = time.monotonic()
+        self._first_stamp = base.stamp()
+        radial = (-0.25, 0.08) if form.distorted else (0.0, 0.0)
+        lens = Lens(form.width, form.height, FOCAL_PER_WIDTH * form.width, radial)
+        width, height = form.width // form.depth_shrink, form.height // form.depth_shrink
+        depth_lens = Lens(width, height, (FOCAL_PER_WIDTH if form.registered else 0.74) * width, radial)
+        self._shares_view = form.registered and depth_lens == lens
+        self._link_from_depth = pose((0.0, 0.0 if form.registered else DEPTH_BASELINE_M, 0.0)) @ BODY_FROM_OPTICAL
+        depth_frame = "color_optical" if form.registered else "depth_optical"
+        self._color = Stream(node, form, "color", form.color, lens, "color_optical")
+        self._depth = Stream(node, form, "depth", form.depth, depth_lens, depth_frame) if form.depth else None
+        latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+        self._static_tf = node.create_publisher(TFMessage, "/tf_static", latched)
+        self._tf = node.create_publisher(TFMessage, "/tf", 10)
+        self._has_sent_static_tf = form.tf == "none"
+        self._exposures: queue.SimpleQueue[tuple[float, Time, Pose] | None] = queue.SimpleQueue()
+        self._timers = [node.create_timer(1 / form.rate_hz, self._expose)]
+        if form.arm:
+            self._timers.append(node.create_timer(ARM_PERIOD_S, self._publish_arm))
+        self._thread = threading.Thread(target=self._stream)
+        self._thread.start()
+
+    def close(self) -> None:
+        self._exposures.put(None)
+        self._thread.join()
+        for timer in self._timers:
+            self._node.destroy_timer(timer)
+        for publisher in (self._static_tf, self._tf):
+            self._node.destroy_publisher(publisher)
+        for stream in filter(None, (self._color, self._depth)):
+            stream.close(self._node)
+
+    def _base_from_link(self, stamp: Time) -> Pose:
+        phase = 1.5 * (stamp.sec + stamp.nanosec / 1e9)
+        return pose(MOUNT, 0.15 * math.sin(phase) if self._form.arm == "sweeping" else 0.0, PITCH_RAD)
+
+    def _publish_arm(self) -> None:
+        stamp = self._base.stamp()
+        self._tf.publish(TFMessage(transforms=[_link("base_link", "camera_link", self._base_from_link(stamp), stamp)]))
+
+    def _publish_static_tf(self, stamp: Time) -> None:
+        links = [
+            _link("camera_link", "color_optical", BODY_FROM_OPTICAL, stamp),
+            _link("camera_link", "depth_optical", self._link_from_depth, stamp),
+        ]
+        if not self._form.arm and self._form.tf != "broken":
+            links.append(_link("base_link", "camera_link", self._base_from_link(stamp), stamp))
+        self._static_tf.publish(TFMessage(transforms=links))
+
+    def _expose(self) -> None:
+        now_s, stamp = time.monotonic(), self._base.stamp()
+        if not self._has_sent_static_tf and now_s - self._started_s >= self._form.static_tf_delay_s:
+            self._has_sent_static_tf = True
+            self._publish_static_tf(stamp)
+        if self._form.frozen == "silent" or not self._exposures.empty():
+            return
+        x, y, yaw = self._base.pose()
+        world_from_link = pose((x, y, 0.0), yaw) @ self._base_from_link(stamp)
+        stamp = self._first_stamp if self._form.frozen else stamp
+        whole_s, nanoseconds = divmod(stamp.nanosec + round(self._form.clock_offset_s * 1e9), 10**9)
+        self._exposures.put((now_s, Time(sec=stamp.sec + whole_s, nanosec=nanoseconds), world_from_link))
+
+    def _render(self, world_from_link: Pose) -> list[tuple[Stream, Any]]:
+        form = self._form
+        rgb, metres = render(self._color.rays, world_from_link @ BODY_FROM_OPTICAL)
+        images = [(self._color, color_message(rgb, form.color, form.padding))]
+        if self._depth and form.depth:
+            if not self._shares_view:
+                metres = render(self._depth.rays, world_from_link @ self._link_from_depth)[1]
+            images.append((self._depth, depth_message(metres, form.depth, form.padding, form.big_endian)))
+        return images
+
+    def _stream(self) -> None:
+        shown: Pose | None = None
+        images: list[tuple[Stream, Any]] = []
+        in_transit: deque[tuple[float, Stream, Any, Time]] = deque()
+        for count, (exposed_s, stamp, world_from_link) in enumerate(iter(self._exposures.get, None)):
+            if any(stream.images.get_subscription_count() for stream in filter(None, (self._color, self._depth))):
+                if shown is None or not np.allclose(shown, world_from_link, atol=1e-5):
+                    shown, images = world_from_link, self._render(world_from_link)
+                sent = images if count % self._form.depth_every == 0 else images[:1]
+                in_transit.extend((exposed_s + self._form.delay_s, stream, image, stamp) for stream, image in sent)
+            while in_transit and in_transit[0][0] <= time.monotonic():
+                _, stream, image, sent_stamp = in_transit.popleft()
+                stream.publish(image, sent_stamp)
