@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { CallToolResult, Progress } from "@modelcontextprotocol/sdk/types.js";
 import { describeTool, type ToolName, tidyArguments, tools } from "@robot-control/tools";
 import type { Host, HostTool, ToolContext } from "./host.ts";
+import { hostName } from "./manifest.ts";
 import type { PluginSettings } from "./plugin-settings.ts";
 import { callRobot, succeeded } from "./robot.ts";
 import { sendPicture } from "./send-picture.ts";
@@ -22,7 +23,8 @@ export function hostTool(name: ToolName, context: ToolContext, { host, settings,
     signal?: AbortSignal,
     onProgress?: (progress: Progress) => void,
   ): Promise<CallToolResult> {
-    const turn = turns.of(context.sessionKey ?? "");
+    // A call from outside the model's response, such as /tools/invoke, has no turn.
+    const turn = turns.of(context.sessionKey ?? "", id);
     const params = { name, arguments: { ...args } };
     if (effect === "stops") {
       turn?.noteOwnStop();
@@ -36,11 +38,11 @@ export function hostTool(name: ToolName, context: ToolContext, { host, settings,
         { name, arguments: { request_id: randomUUID(), ...args }, _meta },
         { signal, onProgress },
       );
-    return turn?.has(id) ? turn.runLeg(id, send) : send();
+    return turn ? turn.runLeg(id, send) : send();
   }
 
   return {
-    name,
+    name: hostName(name),
     label: title,
     description,
     parameters: describeTool(name).inputSchema,

@@ -2,7 +2,7 @@ import { toolNames } from "@robot-control/tools";
 import { callTool, UnknownToolError } from "@robot-control/tools/client";
 import type { Host } from "./host.ts";
 import { hostTool } from "./host-tool.ts";
-import { manifest } from "./manifest.ts";
+import { hostName, manifest } from "./manifest.ts";
 import { type PluginSettings, readSettings } from "./plugin-settings.ts";
 import { succeeded } from "./robot.ts";
 import { spokenReply } from "./spoken-reply.ts";
@@ -32,7 +32,7 @@ function announce({ logger }: Host, { endpoint, channels, unknownKeys }: PluginS
 function register(host: Host): void {
   const settings = readSettings(host.pluginConfig);
   for (const name of toolNames)
-    host.registerTool((context) => hostTool(name, context, { host, settings, turns }), { name });
+    host.registerTool((context) => hostTool(name, context, { host, settings, turns }), { name: hostName(name) });
   host.on("before_message_write", ({ message, sessionKey }, context) => {
     turns.observe(sessionKey ?? context?.sessionKey ?? "", message);
     const text = settings.speakReplies && spokenReply(message);

@@ -1,7 +1,10 @@
-import { toolNames, tools } from "@robot-control/tools";
+import { type ToolName, toolNames, tools } from "@robot-control/tools";
 import { DEFAULT_URL } from "@robot-control/tools/endpoint";
 
 export const CHANNELS = ["whatsapp", "weixin"] as const;
+
+/** OpenClaw has a `tts` of its own, compares names without case, and would drop ours. */
+export const hostName = (name: ToolName): string => (name === "TTS" ? "RobotTTS" : name);
 
 const properties = {
   SeeWhat_channels: {
@@ -29,10 +32,10 @@ export const manifest = {
   // Left open, since the vendor's plugin has the same id, and its other keys would keep OpenClaw from starting.
   configSchema: { type: "object", properties },
   uiHints: { token: { label: "Token", sensitive: true } },
-  contracts: { tools: toolNames },
+  contracts: { tools: toolNames.map(hostName) },
   toolMetadata: Object.fromEntries(
     toolNames.map((name) => [
-      name,
+      hostName(name),
       {
         profiles: ["coding", "messaging", "full"],
         replaySafe: tools[name].effect === "reads",

@@ -21,10 +21,6 @@ export class Turn {
     this.#isPlanStopped = false;
   }
 
-  has(callId: string): boolean {
-    return this.#legs.includes(callId);
-  }
-
   /** The agent's own Stop ends the moves that it has asked for, and leaves it free to ask for others. */
   noteOwnStop(): void {
     this.#isPlanStopped = true;

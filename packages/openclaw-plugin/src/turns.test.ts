@@ -12,7 +12,7 @@ const arrive = async () => ({ ...toReply(success("Done.")), _meta: { [STOP_MARK]
 function turnWith(...ids: string[]) {
   const turns = new Turns();
   turns.observe("chat", response(...ids));
-  return { turns, turn: turns.of("chat")! };
+  return { turns, turn: turns.of("chat", "a")! };
 }
 
 test("legs that a host starts together still run one by one, each with the mark of the last", async () => {

@@ -10,20 +10,22 @@ export const toolCallsOf = ({ content }: Message): { id?: string; name?: string 
 
 /** Follows each session's transcript, as a tool call by itself does not say which response it came in. */
 export class Turns {
-  readonly #bySession = new LRUCache<string, Turn>({ max: 256 });
+  readonly #bySession = new LRUCache<string, { turn: Turn; callIds: unknown[] }>({ max: 256 });
 
   observe(session: string, message: Message): void {
     if (message.role === "user") this.#bySession.delete(session);
     const calls = toolCallsOf(message);
     if (message.role !== "assistant" || calls.length === 0) return;
-    const turn = this.#bySession.get(session) ?? new Turn();
+    const turn = this.#bySession.get(session)?.turn ?? new Turn();
     turn.plan(
       calls.filter(({ name }) => MOVING_TOOLS.includes(String(name).toLowerCase())).map(({ id }) => String(id)),
     );
-    this.#bySession.set(session, turn);
+    this.#bySession.set(session, { turn, callIds: calls.map(({ id }) => id) });
   }
 
-  of(session: string): Turn | undefined {
-    return this.#bySession.get(session);
+  /** The turn whose latest response has this call. */
+  of(session: string, callId: string): Turn | undefined {
+    const latest = this.#bySession.get(session);
+    return latest?.callIds.includes(callId) ? latest.turn : undefined;
   }
 }
