@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { Logger, Settings } from "@robot-control/config";
 import { type RunningMcp, startMcp } from "@robot-control/mcp";
 import { MemoryGraph, type Ros } from "@robot-control/ros";
@@ -55,10 +56,26 @@ async function startBaseProcesses({ settings, log }: SuiteOptions, { peers }: Ru
   await parts.add("motion", new Child(order, log, (address) => peers.motion.dial(address!))).start();
 }
 
+/** Vision and rendering share the process, and their pauses are no fault of the simulated robot. */
+const SIMULATED_PATIENCE_S = 2;
+
+/** A simulated robot is known by its port: its e-stop survives a restart, and is no other robot's. */
+function simulatedMotion({ motion, state, ...others }: Settings, url: string): Settings {
+  const timeouts = (["watchdog_timeout_s", "odom_timeout_s", "scan_timeout_s"] as const).map((key) => [
+    key,
+    Math.max(motion[key], SIMULATED_PATIENCE_S),
+  ]);
+  return {
+    ...others,
+    motion: { ...motion, ...Object.fromEntries(timeouts) },
+    state: { ...state, dir: join(state.dir, `port-${new URL(url).port || 80}`) },
+  };
+}
+
 async function startSimulatedBase(
   { settings, log }: SuiteOptions,
   graph: MemoryGraph,
-  { peers }: RunningMcp,
+  { peers, url }: RunningMcp,
   parts: Parts,
 ): Promise<Sim> {
   const [{ startSim }, { startMotion }] = await Promise.all([
@@ -71,7 +88,8 @@ async function startSimulatedBase(
     log: log.child({ service }),
   });
   const sim = parts.add("base", await startSim(optionsFor("sim")));
-  peers.motion.dial(parts.add("motion", await startMotion({ ...optionsFor("motion"), listen })).address);
+  const motion = await startMotion({ ...optionsFor("motion"), settings: simulatedMotion(settings, url), listen });
+  peers.motion.dial(parts.add("motion", motion).address);
   return sim;
 }
 
