@@ -51,6 +51,8 @@ class Faults:
     odometry_shift_m: float = 0.0
     scan_silent: bool = False
     stalled: bool = False
+    # The share of the commanded speed that it reaches, as on a flat battery.
+    strength: float = 1.0
     # Where the wall in front stands, along the world's x axis.
     wall_x_m: float = ROOM_HALF_SIZE_M
 
@@ -129,7 +131,7 @@ class Base:
             self._target = self._in_transit.popleft()[1]
         share = PHYSICS_STEP_S / TIME_CONSTANT_S
         forward, left, turn = (
-            0.0 if self.faults.stalled else speed + share * (target - speed)
+            0.0 if self.faults.stalled else speed + share * (self.faults.strength * target - speed)
             for speed, target in zip(self._velocity, self._target, strict=True)
         )
         self._velocity = (forward, left, turn)

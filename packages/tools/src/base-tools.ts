@@ -67,6 +67,7 @@ export const GetStatus = {
       .describe("Metres and degrees in the odometry frame. Null without odometry."),
     moving: z.boolean().describe("True during a move."),
     estop: z.boolean().describe("True while the emergency stop is latched. Only a person can release it."),
+    watchdog: z.boolean().describe("True if a watchdog would stop the base, should the motion service die."),
     drive: z.string().describe("differential, holonomic or ackermann."),
     limits: z
       .record(z.string(), z.number())

@@ -2,18 +2,14 @@ import type { Logger } from "@robot-control/config";
 import type { Closable, Qos, Ros } from "@robot-control/ros";
 import type { StateFolder } from "./state-folder.ts";
 
-/** No one subscription hears every publisher, loses nothing, and also gets what was latched before we started. */
-const EVERY_QOS: Qos[] = [
-  { reliable: false, depth: 10 },
-  { reliable: true, depth: 10 },
-  { reliable: true, latched: true, depth: 1 },
-];
+const SURVEY_PERIOD_MS = 500;
 
 /** The emergency stop's latch. The topic can only set it, so that a button's steady "false" undoes nobody's stop. */
 export class Estop {
   /** Holds also where the file cannot be written. */
   #isLatchedHere = false;
   readonly #subscriptions: Closable[];
+  readonly #survey: NodeJS.Timeout;
 
   constructor(
     ros: Ros,
@@ -30,7 +26,16 @@ export class Estop {
         log.error((error as Error).message);
       }
     };
-    this.#subscriptions = EVERY_QOS.map((qos) => ros.subscribe("std_msgs/msg/Bool", topic, qos, onMessage));
+    const subscribe = (qos: Qos): Closable => ros.subscribe("std_msgs/msg/Bool", topic, qos, onMessage);
+    // The first hears every publisher, and the second loses nothing.
+    this.#subscriptions = [subscribe({ reliable: false, depth: 10 }), subscribe({ reliable: true, depth: 10 })];
+    // A third gets what was pressed before we started. It waits to be needed, as it makes other publishers log warnings.
+    this.#survey = setInterval(() => {
+      const latched = ros.publishersOf(topic).find((publisher) => publisher.latched);
+      if (!latched) return;
+      clearInterval(this.#survey);
+      this.#subscriptions.push(subscribe({ reliable: latched.reliable, latched: true, depth: 1 }));
+    }, SURVEY_PERIOD_MS).unref();
   }
 
   get isLatched(): boolean {
@@ -62,6 +67,7 @@ export class Estop {
   }
 
   close(): void {
+    clearInterval(this.#survey);
     for (const subscription of this.#subscriptions) subscription.close();
   }
 }

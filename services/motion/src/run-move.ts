@@ -86,7 +86,10 @@ async function drive(
     output.clockOffsetS = watch.clockOffsetS;
     // The watchdog is armed before the base can move.
     heartbeat.beat(output.robotTimeS);
-    output.publish(controller.step(clockS()));
+    const nowS = clockS();
+    output.publish(controller.step(nowS));
+    // A freeze between deciding and publishing has just sent an old speed.
+    if (clockS() - nowS > settings.motion.watchdog_timeout_s) output.publish(ZERO);
   };
   const listener = addAbortListener(signal, () => {
     controller.abort(signal.reason, clockS());

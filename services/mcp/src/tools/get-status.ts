@@ -86,6 +86,7 @@ export const getStatus: Handler<"GetStatus"> = async (_, call, { peers, settings
     pose: pose ? { x: metres(pose.xM), y: metres(pose.yM), yaw_deg: degrees(pose.yawRad) } : null,
     moving: motion?.moving,
     estop: motion?.estop,
+    watchdog: motion?.watchdog,
     drive: motion?.drive,
     limits: motion?.limits && toLimits(motion.limits),
     services,

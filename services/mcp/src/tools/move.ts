@@ -15,6 +15,8 @@ const DEADLINE_MARGIN_S = 15;
 const SILENCE_LIMIT_MS = 5000;
 const STOP_TIMEOUT_MS = 2000;
 const DO_NOT_GO_ON = "Do not go on with your plan.";
+const WATCHDOG_ACTS = "The watchdog stops the base, and `achieved` is an estimate of where.";
+const NO_WATCHDOG = "No watchdog runs, so the base may still be moving past `achieved`: tell the user at once.";
 
 const toAchieved = (achieved?: Achieved): NonNullable<MoveResult["achieved"]> => ({
   distance_m: metres(achieved?.distanceM ?? 0),
@@ -75,6 +77,7 @@ async function runMove(args: Arguments<"Move">, call: Call, { peers, settings, a
     addAbortListener(activity.abandoned, dropAs("cancelled", "Somebody stopped the robot.")),
   ];
   let soFar: Achieved | undefined;
+  let ifLost: Achieved | undefined;
   let silence: NodeJS.Timeout | undefined;
   try {
     checkAmount(args);
@@ -88,6 +91,7 @@ async function runMove(args: Arguments<"Move">, call: Call, { peers, settings, a
         if (event.case === "outcome") return toResult(args, event.value);
         if (event.case !== "progress") continue;
         soFar = event.value.achieved;
+        ifLost = event.value.achievedIfLost;
         caller.onProgress?.(event.value.fraction, describe(args, soFar));
         clearTimeout(silence);
         silence = setTimeout(dropAs("timeout", "The motion service went silent mid-move."), SILENCE_LIMIT_MS);
@@ -97,8 +101,10 @@ async function runMove(args: Arguments<"Move">, call: Call, { peers, settings, a
   } catch (error) {
     const cause: unknown = drop.signal.reason ?? error;
     if (!(cause instanceof ToolFailure)) throw cause;
-    const caveat = soFar && `The base may have gone a little past \`achieved\`, its last report. ${DO_NOT_GO_ON}`;
-    return { ...failed(cause.code, sentences(cause.message, caveat)), achieved: toAchieved(soFar) };
+    const isLost = soFar !== undefined && !caller.signal.aborted;
+    const caveat = isLost && (ifLost ? WATCHDOG_ACTS : NO_WATCHDOG);
+    const reason = sentences(cause.message, caveat, soFar && DO_NOT_GO_ON);
+    return { ...failed(cause.code, reason), achieved: toAchieved((isLost && ifLost) || soFar) };
   } finally {
     clearTimeout(silence);
     for (const listener of listeners) listener[Symbol.dispose]();

@@ -1,0 +1,60 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+
+export interface RobotState {
+  time_s: number;
+  x: number;
+  y: number;
+  yaw: number;
+  at_rest: boolean;
+  velocity_writers: string[];
+}
+
+export interface Order {
+  faults?: {
+    odometry_silent?: boolean;
+    odometry_shift_m?: number;
+    scan_silent?: boolean;
+    stalled?: boolean;
+    strength?: number;
+    wall_x_m?: number;
+  };
+  estop?: boolean;
+  joystick?: number;
+}
+
+/** On the clock of the robot's reports. */
+export const monotonicS = (): number => Number(process.hrtime.bigint()) / 1e9;
+
+/** The rclpy robot of test/robot, as a process. */
+export function startTestRobot(domainId: number, flags: string[] = []) {
+  const child = spawn("python", [join(import.meta.dirname, "../robot/robot.py"), ...flags], {
+    env: { ...process.env, ROS_DOMAIN_ID: String(domainId) },
+    stdio: ["pipe", "pipe", "inherit"],
+  });
+  const ended = once(child, "close");
+  /** Every velocity that it took. */
+  const commands: { timeS: number; isZero: boolean }[] = [];
+  const waiting: ((state: RobotState) => void)[] = [];
+  createInterface(child.stdout).on("line", (line) => {
+    const report = JSON.parse(line);
+    if (report.event === "state") waiting.shift()?.(report);
+    else commands.push({ timeS: report.time_s, isZero: report.velocity.every((speed: number) => speed === 0) });
+  });
+  return {
+    commands,
+    /** Answers with the ground truth. */
+    order(order: Order = {}): Promise<RobotState> {
+      child.stdin.write(`${JSON.stringify(order)}\n`);
+      return new Promise((resolve) => waiting.push(resolve));
+    },
+    async close(): Promise<void> {
+      child.stdin.end();
+      await ended;
+    },
+  };
+}
+
+export type TestRobot = ReturnType<typeof startTestRobot>;
