@@ -92,7 +92,9 @@ function belongTogether(cloud: Cloud, large: Piece, small: Piece, border: Border
   const allowed = Math.min(border.contrast / border.links, plainness(large.colours) > 0.6 ? 0.15 : 1);
   const seamless = alike > 0.5 + allowed && border.gapM / border.links < 0.04;
   const isKnob = border.contacts && small.count < 0.2 * large.count && alike > 0.4;
-  if ((seamless || isKnob) && !(isClean(cloud, small, up) && isClean(cloud, large, up))) return true;
+  // Two things that merely lean on each other share only a short border.
+  const isJoined = border.links > 0.7 * Math.sqrt(small.count);
+  if (isJoined && (seamless || isKnob) && !(isClean(cloud, small, up) && isClean(cloud, large, up))) return true;
   if (border.contacts >= 3) {
     const crease = border.strength / border.links;
     if (alike > 0.6 && crease < 0.1 + 0.25 * alike) return true;

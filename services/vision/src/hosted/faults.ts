@@ -19,7 +19,8 @@ const NO_PICTURES =
   /(not support|unsupported|only supported by|unknown variant|no endpoints found that support).{0,60}(image|vision|multimodal)|(image|vision|multimodal).{0,60}(not supported|only supported)|not a multimodal/i;
 
 /** What an HTTP error means, and what to do about it. */
-export function faultOf(status: number, headers: Headers, body: string): Fault {
+export function faultOf(status: number, headers: Headers, whole: string): Fault {
+  const body = whole.slice(0, 10_000);
   const said = /"message"\s*:\s*"((?:[^"\\]|\\.)*)"/.exec(body)?.[1] ?? (body.startsWith("<") ? "" : body);
   const detail = `(HTTP ${status}${said && `: ${excerpt(said)}`})`;
   const lasting = (reason: string): Fault => ({ reason, passing: false });

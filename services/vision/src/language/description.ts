@@ -54,7 +54,14 @@ export function describedBy(phrase: string, classes: readonly string[] = [], dep
     return namesSomething(wordsOf(before)) && namesSomething(next);
   });
   const description = describeThing(text.slice(0, clauses[0]?.index), classes);
-  description.tangled = NEGATIONS.test(text) || / or /.test(text);
+  // "The cup and the ball" are two things, where "red and white box" is one.
+  const isPair = text
+    .slice(0, clauses[0]?.index)
+    .split(/ with /)[0]!
+    .split(" and ")
+    .slice(0, -1)
+    .some((part) => !lacksNoun(part));
+  description.tangled = NEGATIONS.test(text) || / or /.test(text) || isPair;
   for (const [at, clause] of clauses.entries()) {
     const [name] = RELATION_WORDS[clause.slice(1).findIndex(Boolean)]!;
     const start = clause.index + clause[0].length;
@@ -87,14 +94,17 @@ const isAttribute = (word: string): boolean =>
 
 const namesSomething = (words: string[]): boolean => words.some((word) => !isAttribute(word));
 
+const lacksNoun = (text: string): boolean =>
+  wordsOf(tidy(text)).every((word) => isAttribute(word) || COLOUR_WORDS.has(word));
+
 /** The two things of "the red and the blue block", or the one phrase of "the two cups". */
 export function splitPair(text: string): string[] {
   const [first = "", ...others] = text.trim().split(/ (?:and|&) /i);
   const second = others.join(" and ");
   if (!second) return [first.replace(/\b(two|2|both) /i, "")];
-  const lacksNoun = wordsOf(tidy(first)).every((word) => isAttribute(word) || COLOUR_WORDS.has(word));
+
   const isFruit = /orange$/i.test(first) && !wordsOf(tidy(second)).some((word) => COLOUR_WORDS.has(word));
-  return [lacksNoun && !isFruit ? `${first} ${describedBy(second).name}` : first, second];
+  return [lacksNoun(first) && !isFruit ? `${first} ${describedBy(second).name}` : first, second];
 }
 
 function describeThing(text: string, classes: readonly string[]): Description {

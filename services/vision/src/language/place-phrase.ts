@@ -111,7 +111,7 @@ function leadingRelation(text: string, hasAnchor: boolean): PlacePhrase | undefi
       continue;
     }
     const anchor = text.slice(start).trim();
-    if ((relation === "on" || relation === "inside") && /^ the (left|right)( side)?$|^ front$/i.test(own)) break;
+    if ((relation === "on" || relation === "inside") && /^ (the|its) (left|right)( side)?$|^ front$/i.test(own)) break;
     if (relation === "inside" && FINER.test(own) && / of /i.test(own)) return undefined;
     if (relation === "on" && /\b(corner|edge|end|side) of /i.test(own)) return undefined;
     // "On the left of the table" is on it, and "left of A and behind B" needs both. Neither is one relation.
@@ -130,6 +130,6 @@ function leadingRelation(text: string, hasAnchor: boolean): PlacePhrase | undefi
   }
   if (FINER.test(text)) return undefined;
   if (onSurface) return onSurface;
-  const { surface } = describedBy(text).noun;
+  const { surface } = describedBy(text.replace(/^.* of /i, "")).noun;
   return surface || EMPTY_SPOT.test(text) ? { relation: "surface", surface, unchecked: [] } : undefined;
 }

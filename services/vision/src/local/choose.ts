@@ -98,8 +98,8 @@ function settingOf(
   if (on) {
     // A robot that itself stands on the table sees it as its floor, so this counts only where both are in view.
     const isInView = scene.things.some(({ surface }) => surface === on.surface);
-    if (isInView) fits.push(({ standsOn }) => (standsOn === on.surface ? 1 : standsOn ? 0.1 : 0.85));
-    else if (on.surface === "floor") fits.push(({ standsOn }) => (standsOn === "raised" ? 0.1 : 1));
+    if (isInView) fits.push(({ standsOn }) => (standsOn === on.surface ? 1 : standsOn ? 0.05 : 0.85));
+    else if (on.surface === "floor") fits.push(({ standsOn }) => (standsOn === "raised" ? 0.05 : 1));
     if (!isInView) unchecked.push(...on.words);
   }
   for (const { name, anchors, words } of relations) {

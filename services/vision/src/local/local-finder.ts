@@ -74,7 +74,7 @@ function answerFor(scene: Scene, query: string, { name }: Description, choice: C
     const [match, ...otherMatches] = matches.slice(0, 1 + MOST_CANDIDATES).map(candidateOf);
     return { match, otherMatches, uncheckedWords };
   }
-  if (!scene.hasDepth && !scene.classes.length) {
+  if (!scene.hasDepth && !scene.classes.length && !ranked.length) {
     const reason = "Local vision needs depth or a detector, and has neither. Use a depth camera, or a hosted model.";
     return { failure: failure(FailureCode.UNAVAILABLE, reason) };
   }

@@ -1,5 +1,6 @@
 import type { Frame } from "@robot-control/contracts/common";
 import { frameGeometry } from "@robot-control/frames";
+import { RpcError, Status } from "@robot-control/rpc";
 import sharp from "sharp";
 import { type Box, boxArea, boxCentre, iou, type Size, shareInside } from "../box.ts";
 import { findBlobs } from "../colour/blobs.ts";
@@ -18,7 +19,8 @@ const BLOB_PRESENCE = 0.35;
 
 /** Everything in a frame that a query might mean. Depth is worked on while the detector runs. */
 export async function analyse(frame: Frame, detector?: DetectorModel): Promise<Scene> {
-  const [detections = [], { palette, view, blobs }] = await Promise.all([detector?.detect(frame), look(frame)]);
+  const rgb = await decode(frame);
+  const [detections = [], { palette, view, blobs }] = await Promise.all([detector?.detect(frame), look(frame, rgb)]);
   const things = view?.things ?? [];
   for (const detection of bestFirst(detections, topScore).slice(0, MOST_DETECTIONS)) {
     const [same] = bestFirst(things, ({ box }) => iou(box, detection.box));
@@ -38,14 +40,23 @@ export async function analyse(frame: Frame, detector?: DetectorModel): Promise<S
   return { things, hasDepth: Boolean(view), classes: detector?.classes ?? [] };
 }
 
-async function look(frame: Frame): Promise<{ palette: Palette; view?: DepthView; blobs: number[][] }> {
-  const grid = gridFor(frame);
-  const rgb = await sharp(frame.jpeg)
-    .resize(grid.width, grid.height, { fit: "fill", kernel: "linear" })
+function decode(frame: Frame): Promise<Buffer> {
+  const { width, height } = gridFor(frame);
+  const image = sharp(frame.jpeg).resize(width, height, { fit: "fill", kernel: "linear" });
+  return image
     .removeAlpha()
     .raw()
-    .toBuffer();
-  const palette = new Palette(grid, rgb);
+    .toBuffer()
+    .catch((error: Error) => {
+      throw new RpcError(
+        Status.INVALID_ARGUMENT,
+        `The frame's JPEG cannot be decoded: ${error.message.split("\n")[0]}.`,
+      );
+    });
+}
+
+async function look(frame: Frame, rgb: Buffer): Promise<{ palette: Palette; view?: DepthView; blobs: number[][] }> {
+  const palette = new Palette(gridFor(frame), rgb);
   const { depth, baseFromCamera } = frameGeometry(frame);
   return {
     palette,
