@@ -25,6 +25,11 @@ export class Peer<Service extends DescService = DescService> {
     return this.#offReason;
   }
 
+  /** Empty until it is dialled. */
+  get address(): string {
+    return this.#address;
+  }
+
   dial(address: string): void {
     this.close();
     this.#address = address;
