@@ -90,14 +90,14 @@ export function gapTo(solid: Solid, [x, y]: Vec3) {
 }
 
 /** Two to six things on a table, or in one scene of four on the floor, seen by a camera of varying height and pitch. */
-function randomScene(random: Random) {
+function randomScene(random: Random, maxTableDepthM: number) {
   const between = (least: number, most: number) => least + (most - least) * random();
   const isOnFloor = random() < 0.25;
   const table = box(
     between(0.65, 1.15),
     between(-0.25, 0.25),
     0,
-    between(0.25, 0.45),
+    between(0.2, maxTableDepthM),
     between(0.5, 0.9),
     between(0.08, 0.25),
     between(-0.3, 0.3),
@@ -151,7 +151,8 @@ function afterMoves(
     : [cos * (x - pose.x) + sin * (y - pose.y), cos * (y - pose.y) - sin * (x - pose.x), z];
 }
 
-export function scoreOnSimScenes(count: number) {
+/** The default arm reaches 0.3 m past the base's front, so no driving brings the back of a deeper table into reach. */
+export function scoreOnSimScenes(count: number, maxTableDepthM = 0.3) {
   const score = {
     asked: 0,
     returned: 0,
@@ -166,7 +167,7 @@ export function scoreOnSimScenes(count: number) {
   };
   for (let seed = 1; score.asked < count; seed++) {
     const random = seededRandom(seed);
-    const { things, table, surfaceZ, lens } = randomScene(random);
+    const { things, table, surfaceZ, lens } = randomScene(random, maxTableDepthM);
     const world = roomWith(table ? [...things, table] : things);
     const { scene, boxOf } = look(world, lens, seed);
     const anchor = boxOf(0);

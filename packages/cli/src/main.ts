@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import { addCallTool } from "./commands/call-tool.ts";
 import { addEstop } from "./commands/estop.ts";
 import { addListTools } from "./commands/list-tools.ts";
+import { addSaveFrame } from "./commands/save-frame.ts";
 import { addServe } from "./commands/serve.ts";
 import { addSettings } from "./commands/settings.ts";
 import { addStdio } from "./commands/stdio.ts";
@@ -16,7 +17,8 @@ const program = new Command("robot_control")
   .exitOverride();
 
 // Each command imports what is heavy only when it runs, so that `estop` and `call-tool Stop` start quickly.
-for (const add of [addUp, addServe, addListTools, addCallTool, addEstop, addStdio, addSettings]) add(program);
+for (const add of [addUp, addServe, addListTools, addCallTool, addEstop, addSaveFrame, addStdio, addSettings])
+  add(program);
 
 await program.parseAsync().catch((error: Error) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode && EXIT_WRONG_CALL;

@@ -1,6 +1,7 @@
 export * from "./annotations.ts";
 export * from "./canvas.ts";
 export * from "./failure.ts";
+export * from "./frame-bytes.ts";
 export * from "./frame-folder.ts";
 export * from "./frame-geometry.ts";
 export * from "./frame-size.ts";

@@ -5,6 +5,7 @@ import { ToolFailure } from "../tool-failure.ts";
 import type { ToolRunner } from "../tool-runner.ts";
 import type { Robot } from "../tools/handler.ts";
 import { Access } from "./access.ts";
+import { addFrameRoute } from "./frame-route.ts";
 import { addMcpRoute } from "./mcp-route.ts";
 import type { OpenCalls } from "./open-calls.ts";
 
@@ -73,6 +74,7 @@ export async function createApp(robot: Robot, runner: ToolRunner, openCalls: Ope
 
   addMcpRoute(app, runner, openCalls);
   addEstopRoutes(app, robot);
+  addFrameRoute(app, robot);
   addReadinessRoute(app, robot);
   await app.ready();
   return app;

@@ -42,7 +42,7 @@ export class Scene {
     return this.#filled;
   }
 
-  /** Single readings, for the extent of things. */
+  /** Single readings, for what stands on a surface. */
   get fine(): PointCloud {
     this.#fine ??= toPointCloud(this.filled, this.stride, this.baseFromCamera);
     return this.#fine;

@@ -1,0 +1,18 @@
+import { encodeFrame } from "@robot-control/frames";
+import type { FastifyInstance } from "fastify";
+import { Call } from "../call.ts";
+import { capture } from "../tools/capture.ts";
+import type { Robot } from "../tools/handler.ts";
+
+const TIMEOUT_MS = 20_000;
+
+/** For `robot_control save-frame`, which may run on another machine. */
+export function addFrameRoute(app: FastifyInstance, robot: Robot): void {
+  app.get("/frame", async (_, reply) => {
+    const { frame } = await capture(new Call({ signal: AbortSignal.timeout(TIMEOUT_MS) }, TIMEOUT_MS), robot);
+    return reply
+      .type("application/x-protobuf")
+      .header("cache-control", "no-store")
+      .send(Buffer.from(encodeFrame(frame)));
+  });
+}
