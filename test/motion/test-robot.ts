@@ -23,6 +23,8 @@ export interface Order {
   };
   estop?: boolean;
   joystick?: number;
+  /** Fields of `Form` in test/robot/camera.py, or null for no camera. */
+  camera?: object | null;
 }
 
 /** On the clock of the robot's reports. */

@@ -81,7 +81,8 @@ def render(rays: Floats, world_from_optical: Pose) -> tuple[Bytes, Floats]:
         color = np.full((*depth.shape, 3), FLOOR_COLOR, np.uint8)
         for block in BLOCKS:
             first, second = (
-                (np.array(corner, np.float32) - origin)[:, None, None] * per_unit for corner in (block.least, block.most)
+                (np.array(corner, np.float32) - origin)[:, None, None] * per_unit
+                for corner in (block.least, block.most)
             )
             entries = np.minimum(first, second)
             entry = entries.max(axis=0)

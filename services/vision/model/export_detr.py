@@ -89,7 +89,9 @@ class Graph:
 
 
 def resnet(g: Graph, rgb: str) -> str:
-    x = g.op("Mul", g.op("Sub", g.op("Cast", rgb, to=TensorProto.FLOAT), g.constant(MEAN * 255)), g.constant(1 / STD / 255))
+    x = g.op(
+        "Mul", g.op("Sub", g.op("Cast", rgb, to=TensorProto.FLOAT), g.constant(MEAN * 255)), g.constant(1 / STD / 255)
+    )
     x = g.op("Relu", g.conv_norm(g.op("Transpose", x, perm=[0, 3, 1, 2]), f"{BACKBONE}.conv1", f"{BACKBONE}.bn1", 2))
     x = g.op("MaxPool", x, kernel_shape=[3, 3], strides=[2, 2], pads=[1] * 4)
     for stage, blocks in enumerate([3, 4, 6, 3], start=1):
@@ -107,7 +109,9 @@ def resnet(g: Graph, rgb: str) -> str:
 
 def positions(g: Graph, features: str) -> str:
     """DETR's sine embedding of each cell's row and column. A cosine is a sine a quarter turn on."""
-    cells = g.op("ConstantOfShape", g.op("Shape", features, start=2), value=numpy_helper.from_array(np.ones(1, np.float32)))
+    cells = g.op(
+        "ConstantOfShape", g.op("Shape", features, start=2), value=numpy_helper.from_array(np.ones(1, np.float32))
+    )
     channel = np.arange(WIDTH // 2)
     waves = []
     for axis in (0, 1):
