@@ -63,6 +63,7 @@ describe("the settings file", () => {
 
   test.each([
     ["Windows line ends and a BOM", `\uFEFF${clean.replaceAll("\n", "\r\n")}`],
+    ["no-break spaces", clean.replaceAll(" ", "\u00A0")],
     ["UTF-16", Buffer.from(`\uFEFF${clean}`, "utf16le")],
     ["a comment in another encoding", Buffer.from(`# vitesse réduite\n${clean}`, "latin1")],
     ["quoted numbers and another letter case", clean.replace("0.1", '"0.1"').replace("Hybrid", "hybrid")],

@@ -31,7 +31,10 @@ const withoutQuotation = (error: YAMLError): string => error.message.split(/: | 
 /** Reads the YAML file. Every scalar is kept as text, so that a key such as 0123 or a model such as 2.50 stays whole. */
 export function readSettingsFile(path: string): Entry[] {
   const lines = new LineCounter();
-  const text = readText(path, "the settings file").replace(/\r\n?/g, "\n");
+  // Text that was copied from a web page has spaces that only look like YAML's.
+  const text = readText(path, "the settings file")
+    .replace(/\r\n?/g, "\n")
+    .replace(/\p{Zs}/gu, " ");
   const documents = parseAllDocuments(text, { schema: "failsafe", lineCounter: lines, prettyErrors: false });
   const at = (offset: number): string => `${path}, line ${lines.linePos(offset).line}`;
   const where = ({ key }: Pair): string => at(isNode(key) ? (key.range?.[0] ?? 0) : 0);

@@ -105,5 +105,8 @@ test("the e-stop has routes, and no tool", async () => {
   const robot = await scriptedRobot();
   const press = async (path: string) => (await fetch(new URL(path, robot.facade.url), { method: "POST" })).json();
   expect([await press("/estop"), await press("/estop/release")]).toEqual([{ estop: true }, { estop: false }]);
+  for (const type of ["application/json", "application/x-www-form-urlencoded"]) {
+    expect((await post(new URL("/estop", robot.facade.url), "", { "content-type": type })).status).toBe(200);
+  }
   expect((await robot.client.listTools()).tools.map(({ name }) => name).join()).not.toMatch(/estop/i);
 });

@@ -27,6 +27,9 @@ function addEstopRoutes(app: FastifyInstance, { peers, activity }: Robot): void 
     const { estop } = await peers.motion.use((motion) => motion.setEstop({ release }, { timeoutMs: ESTOP_TIMEOUT_MS }));
     return { estop };
   };
+  // No content type or body may keep an e-stop from being taken.
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser("*", async () => undefined);
   app.post("/estop", () => activity.stop(() => setEstop(false)));
   app.post("/estop/release", () => setEstop(true));
 }
@@ -47,6 +50,9 @@ export async function createApp(robot: Robot, runner: ToolRunner, openCalls: Ope
   const { mcp } = robot.settings;
   const access = new Access(mcp);
   const app = fastify({ bodyLimit: mcp.max_request_kb * 1024 });
+
+  // Clients end a session with the headers of a POST, and no body.
+  app.addHttpMethod("DELETE", { hasBody: false, overrideExisting: true });
 
   app.addHook("onRequest", async (request, reply) => {
     const refusal = access.checkSite(request.headers);
@@ -73,7 +79,7 @@ export async function createApp(robot: Robot, runner: ToolRunner, openCalls: Ope
   app.setNotFoundHandler((_, reply) => refuse(reply, 404, "There is no such route. MCP is served at /mcp."));
 
   addMcpRoute(app, runner, openCalls);
-  addEstopRoutes(app, robot);
+  await app.register(async (scope) => addEstopRoutes(scope, robot));
   addFrameRoute(app, robot);
   addReadinessRoute(app, robot);
   await app.ready();

@@ -92,7 +92,10 @@ test("a cancel ends only its own session's call, and ending a session ends its c
   await robot.call("GetStatus");
   expect(move.ended).toBe(false);
 
-  await fetch(robot.facade.url, { method: "DELETE", headers: { "mcp-session-id": "mine" } });
+  await fetch(robot.facade.url, {
+    method: "DELETE",
+    headers: { "mcp-session-id": "mine", "content-type": "application/json" },
+  });
   expect(JSON.parse((await moving).body).result.structuredContent).toMatchObject({
     code: "cancelled",
     achieved: { distance_m: 0.2 },
