@@ -7,10 +7,10 @@ import sharp from "sharp";
 import type { FrameSource } from "./frame-source.ts";
 
 /** The vendor's service, which writes to one fixed name. A reader never sees half a file. */
-export function serveSaveImage(ros: Ros, source: FrameSource, { pictures, state }: Settings): Closable {
+export function serveSaveImage(ros: Ros, source: FrameSource, { camera, pictures, state }: Settings): Closable {
   const folder = pictures.latest_dir ?? state.dir;
   const path = join(folder, "image.png");
-  return ros.serve("std_srvs/srv/Trigger", "/save_image", async () => {
+  return ros.serve("std_srvs/srv/Trigger", camera.save_image_service, async () => {
     const { frame, failure } = await source.capture({ colorOnly: true, notBeforeAgeS: 0 });
     if (!frame?.jpeg) return { success: false, message: failure?.reason ?? "" };
     try {

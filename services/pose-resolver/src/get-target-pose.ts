@@ -16,6 +16,7 @@ const refusal = (message: string): Service["response"] => ({ success: false, mes
 /** The vendor's service: a pixel of the present picture, as a point. Undefined without our interface package. */
 export function serveGetTargetPose(
   ros: Ros,
+  name: string,
   camera: Client<typeof CameraService>,
   handlers: Handlers<typeof PoseService>,
   log: Logger,
@@ -35,7 +36,7 @@ export function serveGetTargetPose(
   }
 
   try {
-    return ros.serve(TYPE, "/get_target_pose", (request) =>
+    return ros.serve(TYPE, name, (request) =>
       answer(request).catch((error: Error) => refusal(`The camera service did not answer: ${error.message}`)),
     );
   } catch {

@@ -43,7 +43,7 @@ export async function startPoseResolver({
   });
   const server = await serve(PoseService, handlers, { listen, token, log });
   const camera = connect(CameraService, cameraAddress, { token });
-  const rosService = ros && serveGetTargetPose(ros, camera, handlers, log);
+  const rosService = ros && serveGetTargetPose(ros, settings.pose.target_pose_service, camera, handlers, log);
   return {
     address: server.address,
     async close() {

@@ -24,5 +24,6 @@ export const camera = z.strictObject({
   start_wait_s: positive(5).describe(
     "How long a call waits for a driver that starts streaming only when it has a subscriber.",
   ),
+  save_image_service: topic("/save_image").describe("The ROS service that saves a fresh frame."),
   linger_s: positive(20).describe("How long the camera's topics stay subscribed after a call."),
 });

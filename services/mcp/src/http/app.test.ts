@@ -22,6 +22,7 @@ describe("the token", () => {
       expect([robot.motion.move, robot.motion.setEstop, robot.camera.capture].flatMap((spy) => spy.mock.calls)).toEqual(
         [],
       );
+      expect((await fetch(new URL("/frame", robot.facade.url), { headers })).status).toBe(401);
       expect((await fetch(new URL("/readyz", robot.facade.url))).status).toBe(200);
     },
   );
