@@ -55,8 +55,16 @@ describe("the client commands", () => {
     await expect.poll(() => robot.calls.at(-1)).toMatchObject({ tool: "Rotate", result: { code: "cancelled" } });
   });
 
-  test("estop refuses moves until it is released", async () => {
-    expect(await run("estop")).toMatchObject({ status: 0, stdout: expect.stringContaining("is latched") });
+  test("estop reaches motion with the facade down, and refuses moves until it is released", async () => {
+    const withoutFacade = {
+      ...env,
+      ROBOT_CONTROL_URL: `127.0.0.1:${await freePort()}`,
+      ROBOT_CONTROL_GRPC_MOTION_ADDRESS: robot.facade.peers.motion.address,
+    };
+    expect(await runCli(["estop"], withoutFacade)).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining("is latched"),
+    });
     expect(await robot.call("Rotate", { angle: 2 })).toMatchObject({ code: "estop" });
     expect(await run("estop --release")).toMatchObject({ status: 0 });
     expect(await robot.call("Rotate", { angle: 2 })).toMatchObject({ execution_result: "success" });

@@ -13,7 +13,7 @@ const keyOf = (session: string, requestId: unknown): string =>
 export class OpenCalls {
   readonly #open = new Set<OpenCall>();
   /** A cancel can overtake its call, as they travel on two connections. */
-  readonly #early = new LRUCache<string, true>({ max: 256, ttl: 2000 });
+  readonly #early = new LRUCache<string, true>({ max: 256, ttl: 10_000 });
 
   async during<T>(session: string, requestId: unknown, abort: AbortController, work: () => Promise<T>): Promise<T> {
     const call = { session, requestId, abort };

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
+import { mkdir, readdir, unlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 
 export type PictureKind = "image" | "verify_image" | "place_verify_image";
@@ -33,7 +33,7 @@ export class PictureFolder {
     });
     this.#oldestFirst.push(name);
     for (const old of this.#oldestFirst.splice(0, this.#oldestFirst.length - this.maxCount)) {
-      rm(join(this.folder, old)).catch(() => {});
+      unlink(join(this.folder, old)).catch(() => {});
     }
     return path;
   }
