@@ -116,7 +116,8 @@ test("when motion dies mid-move, the caller gets the cause and the last distance
   const moving = robot.call("Move", forward);
   await expect.poll(() => move.started).toBe(true);
   await robot.servers.motion.close();
-  expect(await moving).toMatchObject({ code: "unavailable", achieved: { distance_m: 0.2 } });
+  const reason = expect.stringContaining("No watchdog runs, so the base may still be moving");
+  expect(await moving).toMatchObject({ code: "unavailable", reason, achieved: { distance_m: 0.2 } });
   expect(await robot.call("Stop")).toMatchObject({ code: "unavailable" });
 });
 
