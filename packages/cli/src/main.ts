@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { addCallTool } from "./commands/call-tool.ts";
 import { addEstop } from "./commands/estop.ts";
+import { addEvaluate } from "./commands/evaluate.ts";
 import { addListTools } from "./commands/list-tools.ts";
 import { addSaveFrame } from "./commands/save-frame.ts";
 import { addServe } from "./commands/serve.ts";
@@ -17,7 +18,17 @@ const program = new Command("robot_control")
   .exitOverride();
 
 // Each command imports what is heavy only when it runs, so that `estop` and `call-tool Stop` start quickly.
-for (const add of [addUp, addServe, addListTools, addCallTool, addEstop, addSaveFrame, addStdio, addSettings])
+for (const add of [
+  addUp,
+  addServe,
+  addListTools,
+  addCallTool,
+  addEstop,
+  addSaveFrame,
+  addStdio,
+  addSettings,
+  addEvaluate,
+])
   add(program);
 
 await program.parseAsync().catch((error: Error) => {

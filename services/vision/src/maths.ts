@@ -15,7 +15,9 @@ export function quantiles<const Shares extends number[]>(
 /** At most `limit` items, evenly spaced. */
 export function thinned<Item>(items: readonly Item[], limit: number): Item[] {
   const count = Math.min(limit, items.length);
-  return Array.from({ length: count }, (_, index) => items[Math.floor((index * items.length) / count)]!);
+  const picked: Item[] = [];
+  for (let index = 0; index < count; index++) picked.push(items[Math.floor((index * items.length) / count)]!);
+  return picked;
 }
 
 export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);

@@ -12,7 +12,7 @@ const MOST_BLOBS = 24;
 export function findBlobs(palette: Palette): number[][] {
   const { grid } = palette;
   const size = grid.width * grid.height;
-  const bands = BAND_ENDS.map(() => new Uint8Array(size));
+  const bands = new Uint8Array(size);
   const bandOf = Uint8Array.from({ length: 361 }, (_, hue) =>
     Math.max(
       0,
@@ -21,10 +21,10 @@ export function findBlobs(palette: Palette): number[][] {
   );
   for (let cell = 0; cell < size; cell++) {
     const { hue, saturation, value } = palette.toneAt(cell);
-    if (saturation > 0.42 && value > 0.3) bands[bandOf[Math.floor(hue)]!]![cell] = 1;
+    if (saturation > 0.42 && value > 0.3) bands[cell] = 1 + bandOf[Math.floor(hue)]!;
   }
-  const blobs = bands
-    .flatMap((band) => connectedGroups(grid, band))
-    .filter(({ length }) => length > SMALLEST_SHARE * size && length < LARGEST_SHARE * size);
+  const blobs = connectedGroups(grid, bands, SMALLEST_SHARE * size).filter(
+    ({ length }) => length < LARGEST_SHARE * size,
+  );
   return bestFirst(blobs, ({ length }) => length).slice(0, MOST_BLOBS);
 }

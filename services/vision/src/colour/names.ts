@@ -6,7 +6,8 @@ type Fit = (tone: Tone) => number;
 
 /** 1 for hues from `from` to `to`, fading over the given degrees before and after. */
 function hues({ hue }: Tone, fadeIn: number, from: number, to: number, fadeOut: number): number {
-  const past = (hue - from + fadeIn + 720) % 360;
+  const turned = hue - from + fadeIn;
+  const past = turned < 0 ? turned + 360 : turned >= 360 ? turned - 360 : turned;
   return Math.min(ramp(past, 0, fadeIn), ramp(past, fadeIn + to - from + fadeOut, fadeIn + to - from));
 }
 

@@ -1,5 +1,6 @@
 import type { Grid } from "../depth/grid.ts";
 import { quantiles, thinned } from "../maths.ts";
+import { whiteBalanced } from "./white-balance.ts";
 
 /** A colour as hue in degrees, and saturation and value from 0 to 1. Value is relative to the scene's brightest. */
 export interface Tone {
@@ -17,7 +18,7 @@ export class Palette {
     readonly grid: Grid,
     rgb: Uint8Array,
   ) {
-    this.#rgb = rgb;
+    this.#rgb = whiteBalanced(rgb);
     const values: number[] = [];
     for (let at = 0; at < rgb.length; at += 3 * 17) values.push(Math.max(rgb[at]!, rgb[at + 1]!, rgb[at + 2]!));
     // A white mug in a dim picture is as dark as a grey one in a bright picture.
@@ -34,7 +35,11 @@ export class Palette {
     const sixths =
       most === red ? (green - blue) / spread : most === green ? 2 + (blue - red) / spread : 4 + (red - green) / spread;
     // The constant keeps a black thing's sensor noise from reading as a strong colour.
-    return { hue: (60 * sixths + 360) % 360, saturation: chroma / (most + 12), value: Math.min(1, most * this.#gain) };
+    return {
+      hue: 60 * sixths + (sixths < 0 ? 360 : 0),
+      saturation: chroma / (most + 12),
+      value: Math.min(1, most * this.#gain),
+    };
   }
 
   /** How much two cells differ, from 0 to 1. A change of hue counts for more than one of brightness, as shade makes those. */

@@ -2,8 +2,9 @@ import { likeness, type Palette, plainness, signatureOf } from "../colour/tones.
 import { bestFirst, quantiles, thinned } from "../maths.ts";
 import { fitSolids } from "./best-fits.ts";
 import type { Cloud } from "./cloud.ts";
-import { fitCylinder, type RoundFit, spreadM } from "./fits.ts";
+import { fitCylinder, type RoundFit } from "./fits.ts";
 import { vecAt } from "./grid.ts";
+import { spreadM } from "./outline.ts";
 import { noiseM } from "./planes.ts";
 import { absorb, type Border, type Segment } from "./segments.ts";
 import { centroid, dot, length, minus, principalAxes, scaled, type Vec } from "./vectors.ts";
@@ -22,7 +23,11 @@ interface Piece {
 }
 
 const CRUMB_CELLS = 45;
+const SCRAP_AREA_M2 = 0.002;
 const CLEAN_MISFIT = 0.4;
+
+/** The area that `count` cells span, as far away as `cell` is. */
+const areaM2 = ({ cellM, depthM }: Cloud, cell: number, count: number): number => count * (cellM * depthM[cell]!) ** 2;
 const CRUMB_AREA_M2 = 0.0003;
 
 /** Joins the pieces of one thing: a lid and its can, a cup's inside and outside, the two ends of a half-hidden box. */
@@ -40,7 +45,7 @@ export function assemble(cloud: Cloud, palette: Palette, up: Vec, segments: Segm
     left.delete(other);
   };
   const isCrumb = ({ cells }: Segment): boolean =>
-    cells.length < CRUMB_CELLS || cells.length * (cloud.cellM * cloud.depthM[cells[0]!]!) ** 2 < CRUMB_AREA_M2;
+    cells.length < CRUMB_CELLS || areaM2(cloud, cells[0]!, cells.length) < CRUMB_AREA_M2;
   const largeNeighbours = (segment: Segment): Segment[] => [...segment.borders.keys()].filter((it) => !isCrumb(it));
 
   for (const crumb of [...left].reverse()) {
@@ -93,7 +98,8 @@ function belongTogether(cloud: Cloud, large: Piece, small: Piece, border: Border
   const seamless = alike > 0.5 + allowed && border.gapM / border.links < 0.04;
   const isKnob = border.contacts && small.count < 0.2 * large.count && alike > 0.4;
   // Two things that merely lean on each other share only a short border.
-  const isJoined = border.links > 0.7 * Math.sqrt(small.count);
+  const isJoined =
+    border.links > 0.7 * Math.sqrt(small.count) || areaM2(cloud, small.cells[0]!, small.count) < SCRAP_AREA_M2;
   if (isJoined && (seamless || isKnob) && !(isClean(cloud, small, up) && isClean(cloud, large, up))) return true;
   if (border.contacts >= 3) {
     const crease = border.strength / border.links;

@@ -42,14 +42,17 @@ function sample({ values, scaleM, camera: { width } }: DepthMap, grid: Grid, cel
   for (let row = 1; row < grid.height - 1; row++) {
     for (let column = 1; column < grid.width - 1; column++) {
       let first = 0;
+      let limit = 0;
       let total = 0;
       let count = 0;
       for (let y = row * step; y < (row + 1) * step; y++) {
         for (let x = column * step; x < (column + 1) * step; x++) {
           const z = values[y * width + x]! * scaleM;
           if (!z || z > FARTHEST_M) continue;
-          first ||= z;
-          if (Math.abs(z - first) > largestStepM(cellM, first)) continue;
+          if (!first) {
+            first = z;
+            limit = largestStepM(cellM, z);
+          } else if (Math.abs(z - first) > limit) continue;
           total += z;
           count++;
         }

@@ -1,8 +1,8 @@
 import { likeness, type Palette, plainness, signatureOf } from "../colour/tones.ts";
 import { thinned } from "../maths.ts";
 import type { Cloud } from "./cloud.ts";
-import { spreadM } from "./fits.ts";
 import { connectedGroups, vecAt } from "./grid.ts";
+import { spreadM } from "./outline.ts";
 import { principalAxes } from "./vectors.ts";
 
 const PLAIN = 0.9;
@@ -28,13 +28,13 @@ export function splitByColour(cloud: Cloud, palette: Palette, cells: number[]): 
     covered += alike;
   }
   if (seeds.length < 2 || covered < PLAIN - 0.05) return [cells];
-  const masks = seeds.map(() => new Uint8Array(cloud.depthM.length));
+  const marks = new Uint8Array(cloud.depthM.length);
   for (const cell of cells) {
     const own = signatureOf([palette.toneAt(cell)]);
     const fits = seeds.map((seed) => likeness(seed, own));
-    masks[fits.indexOf(Math.max(...fits))]![cell] = 1;
+    marks[cell] = 1 + fits.indexOf(Math.max(...fits));
   }
-  const chunks = masks.flatMap((mask) => connectedGroups(cloud, mask)).filter(({ length }) => length >= FEWEST_CELLS);
+  const chunks = connectedGroups(cloud, marks, FEWEST_CELLS);
   const isBlock = (chunk: number[]): boolean => {
     const points = thinned(chunk, 100).map((cell) => vecAt(cloud.points, cell));
     return spreadM(points, principalAxes(points)[1]) > THINNEST_M;

@@ -1,5 +1,6 @@
-import { bestFirst, mean, quantiles } from "../maths.ts";
-import { across, centroid, cross, dot, leastSquares, length, minus, scaled, unit, type Vec } from "./vectors.ts";
+import { mean, quantiles } from "../maths.ts";
+import { FourUnknowns } from "./least-squares.ts";
+import { across, centroid, cross, dot, length, minus, scaled, unit, type Vec } from "./vectors.ts";
 
 /** Points of one thing's surface with their normals, and how far a point may stray from a solid that fits. */
 export interface Skin {
@@ -65,44 +66,45 @@ export function fitBox(skin: Skin, axis: Vec): BoxFit {
 export function fitCylinder(skin: Skin, axis: Vec): RoundFit {
   const [u, v] = across(axis);
   const middle = centroid(skin.points);
-  const local = (vector: Vec): Vec => [dot(vector, u), dot(vector, v), dot(vector, axis)];
-  const points = skin.points.map((point) => local(minus(point, middle)));
-  const normals = skin.normals.map(local);
-  let wall = points.filter((_, index) => Math.abs(normals[index]![2]) < 0.7);
-  const ends = points.filter((_, index) => Math.abs(normals[index]![2]) > 0.85).map((point) => point[2]);
-  const end = ends.length > 0.04 * points.length ? quantiles(ends, 0.5)[0] : Infinity;
+  const [middleU, middleV, middleZ] = [dot(middle, u), dot(middle, v), dot(middle, axis)];
+  const xs = skin.points.map((point) => dot(point, u) - middleU);
+  const ys = skin.points.map((point) => dot(point, v) - middleV);
+  const zs = skin.points.map((point) => dot(point, axis) - middleZ);
+  const along = skin.normals.map((normal) => dot(normal, axis));
+  let wall = along.map((_, at) => at).filter((at) => Math.abs(along[at]!) < 0.7);
+  const ends = zs.filter((_, at) => Math.abs(along[at]!) > 0.85);
+  const end = ends.length > 0.04 * zs.length ? quantiles(ends, 0.5)[0] : Infinity;
   let [x0, y0, square, taper] = [0, 0, 0, 0];
-  const radiusAt = (z: number): number => Math.sqrt(Math.max(0, square + taper * z));
-  const fromWall = ([x, y, z]: Vec): number => Math.sqrt((x - x0) ** 2 + (y - y0) ** 2) - radiusAt(z);
+  const fromAxis = (at: number): number => Math.sqrt((xs[at]! - x0) ** 2 + (ys[at]! - y0) ** 2);
+  const fromWall = (at: number): number => fromAxis(at) - Math.sqrt(Math.max(0, square + taper * zs[at]!));
   for (let round = 0; round < 2; round++) {
     if (wall.length < 8) return { misfit: 1, axis, centre: middle, radiusM: 0 };
-    const rows = wall.map(([x, y, z]) => [2 * x, 2 * y, 1, z]);
-    const squares = wall.map(([x, y]) => x * x + y * y);
-    [x0 = 0, y0 = 0, square = 0, taper = 0] = leastSquares(rows, squares);
+    const circle = new FourUnknowns();
+    for (const at of wall) circle.add(2 * xs[at]!, 2 * ys[at]!, zs[at]!, xs[at]! ** 2 + ys[at]! ** 2);
+    [x0, y0, taper, square] = circle.solve();
     square += x0 * x0 + y0 * y0;
-    wall = wall.filter((point) => Math.abs(fromWall(point)) < 1.5 * skin.toleranceM);
+    wall = wall.filter((at) => Math.abs(fromWall(at)) < 1.5 * skin.toleranceM);
   }
-  const radiusM = radiusAt(0);
-  const outward = ([x, y]: Vec): Vec => unit([x - x0, y - y0, -taper / 2]);
-  const misfits = points.map((point, index) => {
-    const onWall = misfitOf(skin, fromWall(point), dot(normals[index]!, outward(point)));
-    return fromWall(point) > skin.toleranceM
-      ? onWall
-      : Math.min(onWall, misfitOf(skin, point[2] - end, normals[index]![2]));
+  const misfits = skin.normals.map((normal, at) => {
+    const outward = (xs[at]! - x0) * dot(normal, u) + (ys[at]! - y0) * dot(normal, v) - (taper / 2) * along[at]!;
+    const offM = fromWall(at);
+    const onWall = misfitOf(skin, offM, outward / Math.sqrt(fromAxis(at) ** 2 + taper ** 2 / 4));
+    return offM > skin.toleranceM ? onWall : Math.min(onWall, misfitOf(skin, zs[at]! - end, along[at]!));
   });
   // A flat face also fits a huge circle, but covers only a sliver of it.
-  const sliver = length(centroid(wall.map(([x, y]) => unit([x - x0, y - y0, 0])))) > 0.94;
+  const bearing = (values: number[], from: number): number =>
+    mean(wall.map((at) => (values[at]! - from) / fromAxis(at)));
+  const isSliver = Math.hypot(bearing(xs, x0), bearing(ys, y0)) > 0.94;
   const centre = minus(minus(middle, scaled(u, -x0)), scaled(v, -y0));
-  return { misfit: sliver || !(radiusM > 0) ? 1 : mean(misfits), axis, centre, radiusM };
+  return { misfit: isSliver || !(square > 0) ? 1 : mean(misfits), axis, centre, radiusM: Math.sqrt(square) };
 }
 
 export function fitBall(skin: Skin, axis: Vec): RoundFit {
   const middle = centroid(skin.points);
   const points = skin.points.map((point) => minus(point, middle));
-  const [x = 0, y = 0, z = 0, rest = 0] = leastSquares(
-    points.map((point) => [...scaled(point, 2), 1]),
-    points.map((point) => dot(point, point)),
-  );
+  const sphere = new FourUnknowns();
+  for (const point of points) sphere.add(2 * point[0], 2 * point[1], 2 * point[2], dot(point, point));
+  const [x, y, z, rest] = sphere.solve();
   const radiusM = Math.sqrt(rest + x * x + y * y + z * z);
   const spokes = points.map((point) => minus(point, [x, y, z]));
   const misfits = spokes.map((spoke, index) =>
@@ -110,34 +112,4 @@ export function fitBall(skin: Skin, axis: Vec): RoundFit {
   );
   const sliver = length(centroid(spokes.map(unit))) > 0.92;
   return { misfit: sliver || !(radiusM > 0) ? 1 : mean(misfits), axis, centre: minus(middle, [-x, -y, -z]), radiusM };
-}
-
-/** How far points spread along a direction, leaving out a few strays. */
-export function spreadM(points: readonly Vec[], direction: Vec): number {
-  const along = points.map((point) => dot(point, direction));
-  const [low, high] = quantiles(along, 0.01, 0.99);
-  return high - low;
-}
-
-/** Seen along `axis`: about 1 for a disc, and 0.5 or less for a rectangle. */
-export function roundness(points: readonly Vec[], axis: Vec): number {
-  const [u, v] = across(axis);
-  const widths = Array.from({ length: 12 }, (_, step) =>
-    spreadM(points, minus(scaled(u, Math.cos((step * Math.PI) / 12)), scaled(v, -Math.sin((step * Math.PI) / 12)))),
-  );
-  const areas = widths.slice(0, 6).map((width, step) => width * widths[step + 6]!);
-  return Math.min(Math.min(...areas) / Math.max(...areas), Math.min(...widths) / Math.max(...widths));
-}
-
-/** Seen along `axis`: how far the outline reaches into the corners of the least rectangle around it. 0.71 for an oval. */
-export function cornerReach(points: readonly Vec[], axis: Vec): number {
-  const [u, v] = across(axis);
-  const mix = (a: Vec, aBy: number, b: Vec, bBy: number): Vec => minus(scaled(a, aBy), scaled(b, -bBy));
-  const sides = Array.from({ length: 18 }, (_, step) => {
-    const side = mix(u, Math.cos((step * Math.PI) / 18), v, Math.sin((step * Math.PI) / 18));
-    return { side, widthM: spreadM(points, side) };
-  });
-  const pairs = sides.slice(0, 9).map((first, step) => [first, sides[step + 9]!] as const);
-  const [a, b] = bestFirst(pairs, ([first, second]) => -first.widthM * second.widthM)[0]!;
-  return mean([1, -1].map((sign) => spreadM(points, mix(a.side, 1 / a.widthM, b.side, sign / b.widthM)))) / 2;
 }

@@ -39,27 +39,31 @@ export function cellsInBox({ width, height, step }: Grid, box: Box): number[] {
   return cells;
 }
 
-/** The groups of marked cells that touch along a side. */
-export function connectedGroups({ width }: Size, marked: Uint8Array): number[][] {
-  const waiting = marked.slice();
+/** The groups of `fewest` or more cells that touch along a side and have the same mark. Zero is no mark. */
+export function connectedGroups({ width }: Size, marks: Uint8Array, fewest: number): number[][] {
+  const waiting = marks.slice();
+  const queue = new Int32Array(marks.length);
   const groups: number[][] = [];
-  let group: number[] = [];
-  const visit = (cell: number): void => {
-    if (!waiting[cell]) return;
-    waiting[cell] = 0;
-    group.push(cell);
-  };
-  for (let seed = waiting.indexOf(1); seed >= 0; seed = waiting.indexOf(1, seed)) {
-    group = [];
-    visit(seed);
-    for (let next = 0; next < group.length; next++) {
-      const cell = group[next]!;
+  for (let seed = 0; seed < waiting.length; seed++) {
+    const mark = waiting[seed];
+    if (!mark) continue;
+    let count = 1;
+    queue[0] = seed;
+    waiting[seed] = 0;
+    for (let next = 0; next < count; next++) {
+      const cell = queue[next]!;
       const column = cell % width;
-      if (column > 0) visit(cell - 1);
-      if (column < width - 1) visit(cell + 1);
-      if (cell >= width) visit(cell - width);
-      if (cell + width < waiting.length) visit(cell + width);
+      for (let side = 0; side < 4; side++) {
+        const other = side === 0 ? cell - 1 : side === 1 ? cell + 1 : side === 2 ? cell - width : cell + width;
+        if (other < 0 || other >= waiting.length || waiting[other] !== mark) continue;
+        if ((side === 0 && column === 0) || (side === 1 && column === width - 1)) continue;
+        waiting[other] = 0;
+        queue[count++] = other;
+      }
     }
+    if (count < fewest) continue;
+    const group = new Array<number>(count);
+    for (let at = 0; at < count; at++) group[at] = queue[at]!;
     groups.push(group);
   }
   return groups;

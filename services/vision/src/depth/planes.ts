@@ -11,6 +11,8 @@ export interface Plane {
   roughness: number;
   /** Its share of the cells that have depth. */
   share: number;
+  /** Some of its points. */
+  points: Vec[];
 }
 
 interface Sample {
@@ -18,7 +20,7 @@ interface Sample {
   normal: Vec;
 }
 
-const SAMPLES = 2500;
+const SAMPLES = 2000;
 const TRIES = 24;
 const MOST_PLANES = 7;
 const SMALLEST_SHARE = 0.015;
@@ -45,14 +47,19 @@ export function findPlanes(cloud: Cloud): Plane[] {
     if (inliers.length < fewest) break;
     const plane = fit(inliers);
     const strays = inliers.map(({ point }) => Math.abs(heightAbove(plane, point)) / noiseM(point[2]));
-    planes.push({ ...plane, roughness: quantiles(strays, 0.68)[0], share: inliers.length / total });
+    planes.push({
+      ...plane,
+      roughness: quantiles(strays, 0.68)[0],
+      share: inliers.length / total,
+      points: inliers.map(({ point }) => point),
+    });
     samples = samples.filter(({ point }) => Math.abs(heightAbove(plane, point)) > 4 * noiseM(point[2]));
   }
   return planes;
 }
 
 function largestPlane(samples: Sample[]): Sample[] {
-  const few = thinned(samples, 300);
+  const few = thinned(samples, 200);
   let best: Sample[] = [];
   for (const { point, normal } of thinned(samples, TRIES)) {
     // One cell's normal is rough, so the plane is fitted again before it is judged.

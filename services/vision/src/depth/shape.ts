@@ -1,8 +1,9 @@
 import { quantiles, ramp, thinned } from "../maths.ts";
 import { fitSolids } from "./best-fits.ts";
 import type { Cloud } from "./cloud.ts";
-import { cornerReach, fitCylinder, roundness, type Skin, spreadM } from "./fits.ts";
+import { fitCylinder, type Skin } from "./fits.ts";
 import { vecAt } from "./grid.ts";
+import { cornerReach, roundness, spreadM } from "./outline.ts";
 import { noiseM } from "./planes.ts";
 import { centroid, cross, dot, length, minus, principalAxes, scaled, unit, type Vec } from "./vectors.ts";
 
@@ -20,13 +21,13 @@ export interface Shape {
   lidded: boolean;
 }
 
-const SAMPLES = 160;
+const SAMPLES = 130;
 /** Fewer cells than this cannot tell flat from round. */
 const FEWEST_CELLS = 30;
 
 /** `inner` are the thing's cells away from its outline, where normals are sound. */
 export function shapeOf(cloud: Cloud, cells: number[], inner: number[], up: Vec): Shape {
-  const sample = thinned(cells, 250);
+  const sample = thinned(cells, 200);
   const all = sample.map((cell) => vecAt(cloud.points, cell));
   const chosen = thinned(inner.length >= FEWEST_CELLS ? inner : cells, SAMPLES);
   const spread = principalAxes(all);
@@ -64,7 +65,9 @@ export function shapeOf(cloud: Cloud, cells: number[], inner: number[], up: Vec)
   );
   // A clean surface that faces inward at all is an inside. A noisy one must do so over more of it.
   const open = ramp(inward / Math.max(0.1, least), 0.15, 0.4) * ramp(heightM, 0.015, 0.03);
-  const roundRim = Math.max(ramp(rim.roundness, 0.6, 0.72), ramp(box.misfit - fitCylinder(skin, up).misfit, 0, 0.08));
+  const roundRim =
+    open &&
+    Math.max(ramp(roundness(rim.points, up), 0.6, 0.72), ramp(box.misfit - fitCylinder(skin, up).misfit, 0, 0.08));
   const tall = ramp(heightM / rim.widthM, 0.55, 0.72);
   const whole = ramp(heightM / ball.radiusM, 1.15, 1.4);
   // A bowl that is upside down is a dome, wider than it is high.
@@ -81,7 +84,8 @@ export function shapeOf(cloud: Cloud, cells: number[], inner: number[], up: Vec)
     clear: least < 0.4,
     lidded: !open && skin.normals.filter((normal) => dot(normal, up) > 0.9).length > 0.1 * chosen.length,
     like: {
-      box: Math.max(wins("box"), 0.75 * brick) * (1 - open * roundRim),
+      // One bare face may be a box, and may as well be a sheet of paper.
+      box: Math.max(wins("box"), 0.75 * brick) * (1 - open * roundRim) * (0.6 + 0.4 * ramp(sidesM[2], 0.006, 0.014)),
       cylinder: wins("cylinder") * (1 - open) * (1 - dome) * (1 - brick) * (1 - 0.6 * necked),
       ball: wins("ball") * whole * (1 - open),
       cup: open * roundRim * tall * ramp(rim.widthM, 0.15, 0.12),
@@ -92,7 +96,7 @@ export function shapeOf(cloud: Cloud, cells: number[], inner: number[], up: Vec)
 }
 
 /** The top quarter of a thing, seen from above. */
-function rimOf(points: Vec[], up: Vec): { centre: Vec; widthM: number; roundness: number } {
+function rimOf(points: Vec[], up: Vec): { centre: Vec; widthM: number; points: Vec[] } {
   const heights = points.map((point) => dot(point, up));
   const [bottom, top] = quantiles(heights, 0.02, 0.98);
   const rim = points.filter((_, index) => heights[index]! >= top - 0.3 * (top - bottom));
@@ -103,7 +107,7 @@ function rimOf(points: Vec[], up: Vec): { centre: Vec; widthM: number; roundness
     const [low, high] = quantiles(along, 0.02, 0.98);
     return minus(moved, scaled(axis, -(low + high) / 2));
   }, middle);
-  return { centre, widthM: (spreadM(rim, long) + spreadM(rim, short)) / 2, roundness: roundness(rim, up) };
+  return { centre, widthM: (spreadM(rim, long) + spreadM(rim, short)) / 2, points: rim };
 }
 
 /** The share of the surface that faces the thing's own upright axis, as only the inside of a container does. */

@@ -1,6 +1,6 @@
 import type { Box } from "../box.ts";
 import type { Palette } from "../colour/tones.ts";
-import { bestFirst, quantiles, thinned } from "../maths.ts";
+import { bestFirst, quantiles, ramp, thinned } from "../maths.ts";
 import { assemble } from "./assemble.ts";
 import type { Cloud } from "./cloud.ts";
 import { splitByColour } from "./colour-split.ts";
@@ -20,12 +20,14 @@ export interface Solid {
   /** The middle of what shows of it, in the optical frame. */
   centre: Vec;
   shape: Shape;
+  /** From 0, for a speck that may be noise, to 1. */
+  definition: number;
   /** What it stands on or over. Unset if that is out of view. */
   support?: Surface;
 }
 
 const FEWEST_CELLS = 16;
-const MOST_SOLIDS = 48;
+const MOST_SOLIDS = 32;
 const LONGEST_M = 0.8;
 
 export function findSolids(cloud: Cloud, palette: Palette, structure: Structure): Solid[] {
@@ -41,7 +43,13 @@ export function findSolids(cloud: Cloud, palette: Palette, structure: Structure)
     if (structure.surfaces.some((surface) => isRipple(surface, points, centre))) continue;
     for (const cell of cells) owner[cell] = index;
     const within = (reach: number): number[] =>
-      cells.filter((cell) => [-1, 1, -cloud.width, cloud.width].every((by) => owner[cell + reach * by] === index));
+      cells.filter(
+        (cell) =>
+          owner[cell - reach] === index &&
+          owner[cell + reach] === index &&
+          owner[cell - reach * cloud.width] === index &&
+          owner[cell + reach * cloud.width] === index,
+      );
     const core = within(1);
     if (core.length < 0.2 * cells.length) continue;
     const inner = core.length > 400 ? within(2) : core;
@@ -51,7 +59,11 @@ export function findSolids(cloud: Cloud, palette: Palette, structure: Structure)
     if (shape.sidesM[0] > LONGEST_M || (!support && shape.sidesM[2] < 3 * noiseM(centre[2]))) continue;
     const { x1, y1, x2, y2 } = boxOfCells(cloud, core);
     const box = { x1: x1 - cloud.step, y1: y1 - cloud.step, x2: x2 + cloud.step, y2: y2 + cloud.step };
-    solids.push({ box, inner, centre, shape, support });
+    if (isUnderframe(structure, support, points, centre)) continue;
+    // A camera that bends a table by some millimetres makes up things, and shapes, ten times that size.
+    const blurM = (support?.plane.roughness ?? 1) * noiseM(centre[2]);
+    const definition = ramp(inner.length, 4, 30) * ramp(shape.sidesM[1], 0.003 + 5 * blurM, 0.012 + 12 * blurM);
+    solids.push({ definition, box, inner, centre, shape, support });
   }
   return solids;
 }
@@ -62,4 +74,10 @@ function isRipple({ plane, level, spans }: Surface, points: Vec[], centre: Vec):
   const [bottomM, topM] = quantiles(heights, 0.1, 0.9);
   const rippleM = 0.004 + Math.min(4, 1 + 6 * plane.roughness) * noiseM(centre[2]);
   return topM < rippleM && bottomM > (level ? -0.06 : -rippleM) && spans(centre, level ? 0.15 : 0.02);
+}
+
+/** What hangs under a table top, clear of the floor, is the table's own frame. */
+function isUnderframe({ surfaces }: Structure, support: Surface | undefined, points: Vec[], centre: Vec): boolean {
+  const isAfloat = !support || Math.min(...points.map((point) => heightAbove(support.plane, point))) > 0.05;
+  return isAfloat && surfaces.some((it) => it.level && heightAbove(it.plane, centre) < -0.02 && it.spans(centre, 0.05));
 }

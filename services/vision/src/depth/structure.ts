@@ -22,6 +22,8 @@ export interface Structure {
   loose: Uint8Array;
 }
 
+type Outline = Pick<Surface, "spans"> & { longM: number; shortM: number };
+
 const LEVEL = Math.cos((12 * Math.PI) / 180);
 /** A level face larger than the side of a big cereal box is furniture, and so is any face longer than a forearm. */
 const FURNITURE_AREA_M2 = 0.09;
@@ -38,18 +40,19 @@ export function findStructure(cloud: Cloud, mountedUp?: Vec): Structure {
   const loose = new Uint8Array(cloud.depthM.length);
   for (let cell = 0; cell < loose.length; cell++) loose[cell] = cloud.depthM[cell] ? 1 : 0;
   const surfaces: Surface[] = [];
+  const outlineOf = (cells: number[]): Outline => outline(thinned(cells, 500).map((cell) => vecAt(cloud.points, cell)));
   for (const plane of planes) {
     const level = dot(plane.normal, up) > LEVEL;
+    const isFurniture = ({ longM, shortM }: Outline): boolean =>
+      longM * shortM > FURNITURE_AREA_M2 && (level || longM > WALL_LENGTH_M);
+    if (plane !== ground && !isFurniture(outline(plane.points))) continue;
     const { near, flat } = cellsInPlane(cloud, plane, loose);
-    const faces = bestFirst(connectedGroups(cloud, flat), (cells) => cells.length).filter((cells, rank) => {
-      if (cells.length < 200) return false;
-      if (plane === ground && rank === 0) return true;
-      const { longM, shortM } = outline(cloud, cells);
-      return longM * shortM > FURNITURE_AREA_M2 && (level || longM > WALL_LENGTH_M);
+    const faces = bestFirst(connectedGroups(cloud, flat, 200), (cells) => cells.length).filter((cells, rank) => {
+      return (plane === ground && rank === 0) || isFurniture(outlineOf(cells));
     });
     if (!faces.length) continue;
     const cells = ([] as number[]).concat(...faces);
-    const { spans } = outline(cloud, cells);
+    const { spans } = outlineOf(cells);
     for (const cell of cells) loose[cell] = 0;
     // Also the patches that show between things, and the cells at their feet, whose normals are bent.
     for (const cell of near) if (loose[cell] && spans(vecAt(cloud.points, cell), level ? 0.15 : 0.02)) loose[cell] = 0;
@@ -64,24 +67,24 @@ export function surfaceUnder({ surfaces }: Structure, centre: Vec): Surface | un
   return bestFirst(under, ({ plane }) => -heightAbove(plane, centre))[0];
 }
 
-function cellsInPlane(cloud: Cloud, plane: Plane, loose: Uint8Array): { near: number[]; flat: Uint8Array } {
+function cellsInPlane(cloud: Cloud, plane: Plane, loose: Uint8Array): { near: Int32Array; flat: Uint8Array } {
   const { points, normals } = cloud;
   const [x, y, z] = plane.normal;
   const noises = Math.min(4, Math.max(1.5, 3.5 * plane.roughness));
-  const near: number[] = [];
+  const near = new Int32Array(loose.length);
+  let count = 0;
   const flat = new Uint8Array(loose.length);
   for (let cell = 0, at = 0; cell < loose.length; cell++, at += 3) {
     if (!loose[cell]) continue;
     const heightM = x * points[at]! + y * points[at + 1]! + z * points[at + 2]! - plane.offset;
     if (Math.abs(heightM) > noises * noiseM(points[at + 2]!)) continue;
     if (x * normals[at]! + y * normals[at + 1]! + z * normals[at + 2]! > 0.75) flat[cell] = 1;
-    near.push(cell);
+    near[count++] = cell;
   }
-  return { near, flat };
+  return { near: near.subarray(0, count), flat };
 }
 
-function outline(cloud: Cloud, cells: number[]): Pick<Surface, "spans"> & { longM: number; shortM: number } {
-  const points = thinned(cells, 500).map((cell) => vecAt(cloud.points, cell));
+function outline(points: Vec[]): Outline {
   const [long, short] = principalAxes(points);
   // Four pairs of parallel sides make an octagon, which fits round and skewed tables well enough.
   const sides = [0, 2, 1, 3].map((eighth) => {

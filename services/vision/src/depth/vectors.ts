@@ -59,23 +59,3 @@ function strongest([a, b, c]: [Vec, Vec, Vec]): Vec {
   for (let round = 0; round < 24; round++) direction = unit([dot(a, direction), dot(b, direction), dot(c, direction)]);
   return direction;
 }
-
-/** Solves the linear least-squares problem rows · x = targets. The answer holds NaN if there is no single one. */
-export function leastSquares(rows: readonly (readonly number[])[], targets: readonly number[]): number[] {
-  const size = rows[0]?.length ?? 0;
-  const system = Array.from({ length: size }, () => new Float64Array(size + 1));
-  rows.forEach((row, index) => {
-    for (let i = 0; i < size; i++) {
-      const line = system[i]!;
-      for (let j = 0; j < size; j++) line[j]! += row[i]! * row[j]!;
-      line[size]! += row[i]! * targets[index]!;
-    }
-  });
-  system.forEach((pivot, i) => {
-    for (const line of system) {
-      const factor = line === pivot ? 0 : line[i]! / pivot[i]!;
-      for (let j = 0; j <= size; j++) line[j]! -= factor * pivot[j]!;
-    }
-  });
-  return system.map((line, i) => line[size]! / line[i]!);
-}

@@ -25,6 +25,7 @@ interface Scored extends Fit {
 const SURE = 0.5;
 /** A thing that scores this share of the best one's fits as well as it does, within the noise. */
 const AS_GOOD = 0.8;
+const PLAINLY = 0.92;
 /** Under this, nothing in view is worth a second look. */
 const WORTH_A_LOOK = 0.1;
 
@@ -45,7 +46,10 @@ export function choose(scene: Scene, description: Description): Choice {
   const fitting = distinct(bestFirst(scored, ({ sure }) => sure)).filter(({ sure }) => sure >= SURE);
   if (fitting.length <= description.skip) {
     const possible = scored.some(
-      (it) => it.couldBe * it.colour * it.setting * it.thing.presence >= WORTH_A_LOOK || it.sure >= WORTH_A_LOOK,
+      (it) =>
+        it.couldBe * it.colour * it.setting * it.thing.presence >= WORTH_A_LOOK ||
+        it.sure >= WORTH_A_LOOK ||
+        (it.kind >= SURE && it.colour * it.setting > 0.06),
     );
     return possible ? unsure("weak") : { verdict: "absent", matches: [], ranked, unchecked };
   }
@@ -53,7 +57,9 @@ export function choose(scene: Scene, description: Description): Choice {
   if (description.orders.length) {
     const doubtful = scored.filter((it) => it.sure >= SURE / 2 && !all.some(({ box }) => iou(box, it.thing.box) > 0.3));
     const pick = (things: Thing[]): Thing => ordered(things, description)[description.skip]!;
-    const first = pick(all);
+    // "Small" picks among the things that fit well, and does not make up for a poor fit.
+    const good = fitting.filter(({ sure }, rank) => sure >= 0.7 * fitting[0]!.sure || rank <= description.skip);
+    const first = pick(description.extreme ? all : good.map(({ thing }) => thing));
     // "The leftmost bottle" must not be the leftmost but one, just because the leftmost is hard to make out.
     if (description.extreme && pick([...all, ...doubtful.map(({ thing }) => thing)]) !== first) return unsure("weak");
     return { verdict: "found", matches: [first, ...all.filter((thing) => thing !== first)], ranked, unchecked };
@@ -62,6 +68,14 @@ export function choose(scene: Scene, description: Description): Choice {
   // The words that nothing checked may be just those that tell the fitting things apart.
   const isTie = (fitting[1]?.sure ?? 0) >= AS_GOOD * fitting[0]!.sure;
   if (isTie && unchecked.length) return unsure("several");
+  // A thing of many colours passes only for want of a better, so it must have no rival in colour.
+  const { colour, thing: best } = fitting[0]!;
+  const isRival = (it: Scored): boolean =>
+    it.couldBe * it.setting >= 0.3 &&
+    it.thing.presence >= 0.4 &&
+    it.colour > colour + 0.25 &&
+    iou(it.thing.box, best.box) < 0.3;
+  if ((isTie && colour < PLAINLY) || scored.some(isRival)) return unsure("weak");
   return { verdict: "found", matches: all, ranked, unchecked };
 }
 

@@ -21,7 +21,7 @@ export interface DepthView {
   placeOf(cells: number[]): Place | undefined;
 }
 
-export const TONES_PER_THING = 200;
+export const TONES_PER_THING = 251;
 /** base_link is at the floor or at the axle, so whatever is level and higher than this stands on the floor. */
 const HIGHEST_FLOOR_M = 0.04;
 
@@ -51,11 +51,12 @@ export async function viewDepth(depth: DepthMap, palette: Palette, baseFromCamer
   const atEdge = ({ x1, y1, x2, y2 }: Box): boolean =>
     Math.min(x1, y1, depth.camera.width - x2, depth.camera.height - y2) <= 2 * cloud.step;
 
-  const solids = findSolids(cloud, palette, structure).map(({ box, inner, centre, shape, support }): Thing => {
-    const bulk = ramp(inner.length, 4, 30) * ramp(shape.sidesM[1], 0.005, 0.015);
-    const presence = bulk * (support ? 1 : 0.75) * (atEdge(box) ? ramp(inner.length, -600, 900) : 1);
-    return { box, ...looks(inner), shape, place: place(centre), standsOn: nameOf(support), presence, salience: 1 };
-  });
+  const solids = findSolids(cloud, palette, structure).map(
+    ({ box, inner, centre, shape, support, definition }): Thing => {
+      const presence = definition * (support ? 1 : 0.75) * (atEdge(box) ? ramp(inner.length, -600, 900) : 1);
+      return { box, ...looks(inner), shape, place: place(centre), standsOn: nameOf(support), presence, salience: 1 };
+    },
+  );
   const surfaces = levels.flatMap((level): Thing[] => {
     const surface = nameOf(level);
     const { cells } = level;

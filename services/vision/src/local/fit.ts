@@ -60,9 +60,7 @@ function kindFit(thing: Thing, noun: Noun): number {
 function couldBe(thing: Thing, noun: Noun, hasColour: boolean): number {
   if (thing.surface) return 0;
   if (!noun.shape && !noun.classes && !noun.surface) {
-    // For a word that nothing knows, a thing with a name of its own is the less likely one.
-    const named = Math.max(clearestShape(thing) ? 0.3 : 0, 0.3 * Math.max(0, ...thing.names.values()));
-    return (noun.looks ? Math.max(0.4, looksRight(thing, noun)) : 1 - named) * 0.5;
+    return 0.5 * (noun.looks ? Math.max(0.4, looksRight(thing, noun)) : 1);
   }
   const hinted = 0.5 * ramp(scoreOf(thing, noun), 0.01, 0.15);
   // A thing of no clear shape may be a blurred box, or, if it has the very colour, something that the detector missed.

@@ -89,10 +89,12 @@ function thingAt(box: Box, cells: number[], palette: Palette, view?: DepthView):
 function weighSalience(things: Thing[], image: Size): void {
   const rangeM = ({ place }: Thing): number => (place ? Math.hypot(place.ahead, place.left, place.up) : Infinity);
   const nearestM = Math.min(...things.filter(({ shape, presence }) => shape && presence > 0.9).map(rangeM));
+  const hasTabletop = things.some(({ standsOn }) => standsOn === "raised");
   for (const thing of things) {
     const share = boxArea(thing.box) / (image.width * image.height);
     const far = nearestM < Infinity ? ramp(rangeM(thing) / nearestM, 1.5, 3) : 0;
-    thing.salience = (1 - 0.6 * far) * (0.4 + 0.6 * ramp(share, 0, 0.01)) * (1 - 0.7 * ramp(share, 0.2, 0.5));
+    const footing = !thing.shape || !hasTabletop || thing.standsOn === "raised" ? 1 : 0.6;
+    thing.salience = footing * (1 - 0.6 * far) * (0.4 + 0.6 * ramp(share, 0, 0.01)) * (1 - 0.7 * ramp(share, 0.2, 0.5));
   }
 }
 
@@ -103,9 +105,13 @@ function shrunk(box: Box, by: number): Box {
   return { x1: x - wide, y1: y - high, x2: x + wide, y2: y + high };
 }
 
-/** Poor depth breaks up a shiny or see-through thing, which the detector still sees whole. */
+/** Poor depth breaks up a shiny or see-through thing, into a main part and scraps, or into scraps that the detector sees as one. */
 function isFragment(part: Thing, whole: Thing): boolean {
-  if (!part.shape || whole.shape || whole.surface || topScore({ scores: whole.names }) < 0.7) return false;
-  if (shareInside(part.box, whole.box) < 0.85 || boxArea(whole.box) > 10 * boxArea(part.box)) return false;
-  return topScore({ scores: part.names }) < 0.5 && likeness(signatureOf(part.tones), signatureOf(whole.tones)) > 0.7;
+  if (!part.shape || whole.surface || topScore({ scores: part.names }) >= 0.5) return false;
+  if (part.shape.clear && part.shape.sidesM[1] > 0.05) return false;
+  const [inside, times] = [shareInside(part.box, whole.box), boxArea(whole.box) / boxArea(part.box)];
+  const isWithin = whole.shape
+    ? !(part.shape.clear && whole.shape.clear) && inside > 0.1 && times > 3
+    : topScore({ scores: whole.names }) >= 0.7 && inside > 0.85 && times < 10;
+  return isWithin && likeness(signatureOf(part.tones), signatureOf(whole.tones)) > 0.6;
 }
