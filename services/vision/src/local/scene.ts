@@ -12,7 +12,7 @@ import { bestFirst, ramp } from "../maths.ts";
 import { type DepthView, TONES_PER_THING, viewDepth } from "./depth-things.ts";
 import type { Scene, Thing } from "./thing.ts";
 
-const SAME_THING_IOU = 0.6;
+const SAME_THING_IOU = 0.55;
 const MOST_DETECTIONS = 60;
 /** Enough to be offered as a candidate, and never enough to be an answer. */
 const BLOB_PRESENCE = 0.35;
@@ -108,7 +108,7 @@ function shrunk(box: Box, by: number): Box {
 /** Poor depth breaks up a shiny or see-through thing, into a main part and scraps, or into scraps that the detector sees as one. */
 function isFragment(part: Thing, whole: Thing): boolean {
   if (!part.shape || whole.surface || topScore({ scores: part.names }) >= 0.5) return false;
-  if (part.shape.clear && part.shape.sidesM[1] > 0.05) return false;
+  if (part.shape.clear && (part.shape.sidesM[1] > 0.05 || iou(part.box, whole.box) > 0.4)) return false;
   const [inside, times] = [shareInside(part.box, whole.box), boxArea(whole.box) / boxArea(part.box)];
   const isWithin = whole.shape
     ? !(part.shape.clear && whole.shape.clear) && inside > 0.1 && times > 3
