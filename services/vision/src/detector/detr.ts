@@ -19,7 +19,7 @@ vase, scissors, teddy bear, hair drier, toothbrush`
   .split(",")
   .map((name) => name.trim());
 
-/** The time goes with the pixels. At the 800 × 1066 that it was trained up to, it found no more in our photos. */
+/** The time goes with the pixels. Its publisher uses 800 × 1066, which is nearly three times as many. */
 const INPUT_PIXELS = 640 * 480;
 const LEAST_SCORE = 0.02;
 

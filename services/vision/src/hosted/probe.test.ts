@@ -1,4 +1,5 @@
 import { FailureCode, Relation } from "@robot-control/contracts/common";
+import sharp from "sharp";
 import { describe, expect, it } from "vitest";
 import { type Asked, endpoint, NUMBERS, never, seen } from "../testing/endpoint.ts";
 import { CALL, expectWithin, photo, vision } from "../testing/harness.ts";
@@ -35,7 +36,10 @@ describe("a model whose name says nothing", () => {
 
   it("gets the labelled grid, if it sees but gives no coordinates", async () => {
     const { base_url } = await endpoint(async (asked) => {
-      if (asked.prompt.includes("colours")) return "Red and blue.";
+      if (asked.prompt.includes("What colour")) {
+        const { r, g, b } = (await sharp(asked.jpeg).stats()).dominant;
+        return r > 2 * g && b > r ? "Purple." : "Grey.";
+      }
       if (!asked.prompt.includes("CELL")) return "It is toward the right.";
       const { x1, y1, x2, y2 } = await look(asked);
       const size = asked.prompt.includes("top_left") ? 30 : 20;

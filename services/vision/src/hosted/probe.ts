@@ -50,9 +50,9 @@ export async function probe(chat: Chat, call: CallContext): Promise<ConventionNa
     // Asked again as it will be from now on, since a model may answer otherwise under another prompt.
     if (native && (await answersIn(native, "blue")) === native) return native;
   }
-  const seen = await chat(jpeg, SIGHT_PROMPT, call);
-  // It has shown that it sees the picture if it can name both colours, which no prompt of this request gave away.
-  if (/\bred\b|红/i.test(finalText(seen)) && /\bblue\b|蓝/i.test(finalText(seen))) return "grid";
+  // The weakest model can name a plain colour, and a blind one would hardly guess this one.
+  const plain = await toJpeg(sharp({ create: { width: 448, height: 448, channels: 3, background: "#8020c0" } }));
+  if (/purple|violet|紫/i.test(finalText(await chat(plain, SIGHT_PROMPT, call)))) return "grid";
   throw droppedPicture();
 }
 

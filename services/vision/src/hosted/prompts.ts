@@ -17,4 +17,4 @@ export const pickPrompt = (query: string, count: number): string =>
   `Which one is ${quoted(query)}? Answer only with JSON: {"number": N, "also": [other numbers that fit]}. ` +
   `If it is not in the image, answer {"number": 0}. If it is there but has no box, answer {"number": -1}. ${IF_BLIND}`;
 
-export const SIGHT_PROMPT = "Which colours do the two large shapes in the image have? Name the two colours only.";
+export const SIGHT_PROMPT = "What colour is this image? Answer with one word.";

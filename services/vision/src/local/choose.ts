@@ -9,7 +9,7 @@ export interface Choice {
   verdict: "found" | "unsure" | "absent";
   /** With "found": the thing, and then the others that fit. */
   matches: Thing[];
-  /** Everything in view, the likeliest first. */
+  /** What stands out or may fit, the likeliest first. */
   ranked: Thing[];
   unchecked: string[];
   /** With "unsure": what stood in the way. */
@@ -37,7 +37,7 @@ export function choose(scene: Scene, description: Description): Choice {
     const setting = settingFit(thing);
     return { ...fit, setting, sure: fit.kind * fit.colour * setting };
   });
-  const ranked = distinct(bestFirst(scored, likelihood)).map(({ thing }) => thing);
+  const ranked = worthShowing(scored);
   const unchecked = [...new Set([...description.unknown, ...unplaced])];
   const unsure = (doubt: Choice["doubt"]): Choice => ({ verdict: "unsure", matches: [], ranked, unchecked, doubt });
 
@@ -81,10 +81,21 @@ export function choose(scene: Scene, description: Description): Choice {
 
 /** Orders the candidates. No one misread word rules a thing out, as the caller may see better. */
 const likelihood = ({ thing, couldBe, colour, setting, sure }: Scored): number =>
-  sure +
-  (thing.surface && !couldBe
-    ? 0
-    : thing.presence * thing.salience * (0.2 + couldBe) * (0.15 + colour) * (0.3 + setting));
+  sure + thing.presence * thing.salience * (0.2 + couldBe) * (0.15 + colour) * (0.3 + setting);
+
+/** Each faint box that is left out makes the numbered picture easier to read. */
+function worthShowing(scored: Scored[]): Thing[] {
+  const ranked = distinct(
+    bestFirst(
+      scored.filter(({ thing }) => !thing.surface),
+      likelihood,
+    ),
+  );
+  const standsOut = ({ thing }: Scored): boolean => thing.presence * thing.salience >= 0.45;
+  return ranked
+    .filter((it) => standsOut(it) || likelihood(it) >= 0.3 * likelihood(ranked[0]!))
+    .map(({ thing }) => thing);
+}
 
 /** Without the second box of a thing that both depth and the detector boxed. */
 function distinct<Item extends { thing: Thing }>(items: Item[]): Item[] {

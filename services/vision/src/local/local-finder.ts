@@ -14,8 +14,6 @@ import { describeThing, type Scene, type Thing } from "./thing.ts";
 
 /** A scene holds no pixels, and takes under 1 MB. */
 const CACHED_SCENES = 16;
-/** Fainter things than this are noise, which would only clutter the numbered picture. */
-const LEAST_PRESENCE = 0.25;
 
 const DOUBTS: Record<NonNullable<Choice["doubt"]>, (name: string, unchecked: string) => string> = {
   noun: (name) => `Local vision cannot check the word "${name}".`,
@@ -42,12 +40,12 @@ export class LocalFinder implements Finder {
     const scene = await this.#sceneOf(frame, model);
     const description = describedBy(query, scene.classes);
     const choice = choose(scene, description);
-    const ranked = choice.ranked.filter((thing, at) => !thing.surface && (thing.presence >= LEAST_PRESENCE || at < 2));
-    const answer = answerFor(scene, query, description, { ...choice, ranked });
+
+    const answer = answerFor(scene, query, description, choice);
     if (this.detector && !model) {
       answer.note = `Only shape and colour were checked, as the detector ${this.detector.name} is ${this.detector.state}.`;
     }
-    return { answer, ranked: ranked.map(candidateOf) };
+    return { answer, ranked: choice.ranked.map(candidateOf) };
   }
 
   #sceneOf(frame: Frame, model: DetectorModel | undefined): Promise<Scene> {

@@ -110,6 +110,9 @@ function isFragment(part: Thing, whole: Thing): boolean {
   if (!part.shape || whole.surface || topScore({ scores: part.names }) >= 0.5) return false;
   if (part.shape.clear && (part.shape.sidesM[1] > 0.05 || iou(part.box, whole.box) > 0.4)) return false;
   const [inside, times] = [shareInside(part.box, whole.box), boxArea(whole.box) / boxArea(part.box)];
+  // Glare on a thing, or what shows through a handle, has another colour but no body of its own.
+  const isBodiless = !part.shape.clear || part.shape.sidesM[2] < 0.012;
+  if (whole.shape && inside > 0.9 && times > 4 && isBodiless && part.shape.sidesM[0] < 0.07) return true;
   const isWithin = whole.shape
     ? !(part.shape.clear && whole.shape.clear) && inside > 0.1 && times > 3
     : topScore({ scores: whole.names }) >= 0.7 && inside > 0.85 && times < 10;
