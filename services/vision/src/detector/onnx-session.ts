@@ -27,9 +27,16 @@ export interface OnnxOptions {
 /** By way of the package's root, so that it is also found when tests run this file's source. */
 const WORKER = new URL("../../dist/detector/onnx-worker.js", import.meta.url);
 
+const LONGEST_JOB_MS = 10_000;
+
 /** Runs a graph that has one input, in a worker, one inference at a time. */
 export async function openOnnx(graphPath: string, weightsFolder: string, options: OnnxOptions): Promise<OnnxSession> {
-  const worker = new Worker(WORKER, { execArgv: [] });
+  // Ending a thread that is inside native code aborts the process, so both a close and an exit wait for the job in hand.
+  const busy = new Int32Array(new SharedArrayBuffer(4));
+  const worker = new Worker(WORKER, { execArgv: [], workerData: busy });
+  const waitUntilIdle = (): void => void Atomics.wait(busy, 0, 1, LONGEST_JOB_MS);
+  process.once("exit", waitUntilIdle);
+  worker.once("exit", () => process.off("exit", waitUntilIdle));
   const turns = new PQueue({ concurrency: 1 });
   let ended: Error | undefined;
   worker.on("error", (error) => {
@@ -38,12 +45,13 @@ export async function openOnnx(graphPath: string, weightsFolder: string, options
   const ask = <Result>(job: Job): Promise<Result> =>
     turns.add(async () => {
       if (ended) throw ended;
+      Atomics.store(busy, 0, 1);
       worker.postMessage(job);
       const [{ result, error }] = (await once(worker, "message")) as [Reply];
       if (error !== undefined) throw new Error(error);
       return result as Result;
     });
-  // Waits its turn, as ending a thread that is inside native code can bring the process down.
+
   const close = async (): Promise<void> => {
     await ask({ kind: "release" }).catch(() => {});
     ended ??= new Error("The detector was closed.");

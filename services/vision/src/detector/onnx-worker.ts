@@ -4,7 +4,7 @@ import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
-import { parentPort } from "node:worker_threads";
+import { parentPort, workerData } from "node:worker_threads";
 import { InferenceSession, Tensor } from "onnxruntime-node";
 import type { Device, Input, Job, Loaded, Outputs, Reply } from "./onnx-session.ts";
 
@@ -53,7 +53,12 @@ async function run({ data, dims }: Input): Promise<Outputs> {
 }
 
 parentPort!.on("message", async (job: Job) => {
-  const reply = (message: Reply): void => parentPort!.postMessage(message);
+  const reply = (message: Reply): void => {
+    const busy: Int32Array = workerData;
+    Atomics.store(busy, 0, 0);
+    Atomics.notify(busy, 0);
+    parentPort!.postMessage(message);
+  };
   try {
     if (job.kind === "load") reply({ result: await load(job.graphPath, job.weightsFolder, job.device) });
     else if (job.kind === "run") reply({ result: await run(job.input) });

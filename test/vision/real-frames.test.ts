@@ -1,15 +1,16 @@
+import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { settingsWith, silentLogger } from "@robot-control/config";
 import { evaluate, isDetrCached, type Trial } from "@robot-control/vision";
 import { beforeAll, expect, it } from "vitest";
-import { expectWithin, vision } from "../services/vision/src/testing/harness.ts";
-import { render } from "../services/vision/src/testing/rendered.ts";
-import { describeNeeding, describeWithData, SHARED_DATA } from "./support/needs.ts";
+import { expectWithin, vision } from "../../services/vision/src/testing/harness.ts";
+import { render } from "../../services/vision/src/testing/rendered.ts";
+import { describeNeeding, describeWithData, SHARED_DATA } from "../support/needs.ts";
 
 const DETR = "facebook/detr-resnet-50";
 const SLOW_MS = 300_000;
-const absentFile = fileURLToPath(new URL("bench/vision-absent.json", import.meta.url));
+const absentFile = fileURLToPath(new URL("../bench/vision-absent.json", import.meta.url));
 
 const describeWithDetector = describeNeeding(
   isDetrCached(),
@@ -37,6 +38,21 @@ describeWithDetector("the real detector, in the simulator's room", () => {
     for (; !isDone; callsMeanwhile++) await client.getStatus({}, { timeoutMs: 50_000 });
     await photo;
     expect(callsMeanwhile).toBeGreaterThan(15);
+  });
+
+  it("lets the process exit cleanly in the middle of its work", async () => {
+    const script = `
+      import { readFileSync } from "node:fs";
+      import { silentLogger as log } from "@robot-control/config";
+      import { openDetr } from "./services/vision/dist/detector/detr.js";
+      import { detrCacheFolder } from "./services/vision/dist/detector/weights.js";
+      const model = await openDetr(detrCacheFolder(), { device: "cpu", log });
+      model.detect({ width: 640, height: 480, jpeg: readFileSync(0) });
+      setTimeout(() => process.exit(7), 150);`;
+    const { status } = spawnSync(process.execPath, ["--input-type=module", "--eval", script], {
+      input: (await render()).frame.jpeg,
+    });
+    expect(status).toBe(7);
   });
 });
 
