@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import { addCallTool } from "./commands/call-tool.ts";
 import { addEstop } from "./commands/estop.ts";
 import { addEvaluate } from "./commands/evaluate.ts";
+import { addKeys } from "./commands/keys.ts";
 import { addListTools } from "./commands/list-tools.ts";
 import { addSaveFrame } from "./commands/save-frame.ts";
 import { addServe } from "./commands/serve.ts";
@@ -28,6 +29,7 @@ for (const add of [
   addStdio,
   addSettings,
   addEvaluate,
+  addKeys,
 ])
   add(program);
 

@@ -1,3 +1,4 @@
+import { logFields } from "@robot-control/telemetry";
 import { type DestinationStream, type Logger, pino } from "pino";
 import { secretHider } from "./secrets.ts";
 import { type Settings, settingsWith } from "./settings.ts";
@@ -12,6 +13,7 @@ export function createLogger(settings: Settings = settingsWith(), stream: Destin
     {
       level: settings.log.level,
       base: null,
+      mixin: logFields,
       timestamp: pino.stdTimeFunctions.isoTime,
       formatters: { level: (level) => ({ level }) },
       redact: { paths: SECRET_FIELDS.flatMap((field) => [field, `*.${field}`]), censor: "[redacted]" },

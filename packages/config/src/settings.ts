@@ -9,6 +9,7 @@ import { pose } from "./sections/pose.ts";
 import { ros } from "./sections/ros.ts";
 import { sim } from "./sections/sim.ts";
 import { state } from "./sections/state.ts";
+import { telemetry } from "./sections/telemetry.ts";
 import { tts } from "./sections/tts.ts";
 import { vision } from "./sections/vision.ts";
 
@@ -16,7 +17,7 @@ import { vision } from "./sections/vision.ts";
  * Every setting is exactly two levels deep, so that ROBOT_CONTROL_<SECTION>_<KEY> can name it. Its value is a string,
  * a number, a boolean, an enum or a list of one of those, and its description is its row in docs/settings.md.
  */
-export const sections = { vision, camera, motion, pose, ros, mcp, pictures, tts, grpc, state, log, sim };
+export const sections = { vision, camera, motion, pose, ros, mcp, pictures, tts, grpc, state, log, telemetry, sim };
 
 const schema = z.strictObject(sections);
 

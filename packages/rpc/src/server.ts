@@ -3,17 +3,18 @@ import { promisify } from "node:util";
 import type { DescMessage, DescMethod, DescService, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
 import {
   Server,
-  ServerCredentials,
   type ServerUnaryCall,
   type ServerWritableStream,
   status as Status,
   type sendUnaryData,
   type UntypedHandleCall,
 } from "@grpc/grpc-js";
+import { begin, originOf } from "@robot-control/telemetry";
 import { HealthImplementation } from "grpc-health-check";
 import { addReflection } from "./reflection.ts";
-import { RpcError } from "./rpc-error.ts";
-import { CHANNEL_OPTIONS, methodDefinition } from "./wire.ts";
+import { outcomeOf, RpcError } from "./rpc-error.ts";
+import { isOnNetwork, type Security, serverCredentials } from "./security.ts";
+import { CHANNEL_OPTIONS, KEEPALIVE_OPTIONS, methodDefinition } from "./wire.ts";
 
 export interface CallContext {
   /** Aborts on a cancel, a dropped connection or the deadline. */
@@ -30,13 +31,14 @@ type Handler<M> = M extends { input: infer I extends DescMessage; output: infer 
 
 export type Handlers<S extends DescService> = { [Name in keyof S["method"]]: Handler<S["method"][Name]> };
 
-export interface ServeOptions {
+type LogLine = (details: object, message: string) => void;
+
+/** If a token is set, every call but health and reflection must carry it as a bearer token. */
+export interface ServeOptions extends Security {
   /** `host:port`. Port 0 takes any free one. */
   readonly listen: string;
-  /** If set, every call but health and reflection must carry it as a bearer token. */
-  readonly token?: string | undefined;
-  /** Told of errors that are not `RpcError`s, which are bugs. */
-  readonly log?: { error(details: object, message: string): void };
+  /** Gets a line for each call, and an error for each that fails with no `RpcError`, which is a bug. */
+  readonly log?: { error: LogLine; info?: LogLine; debug?: LogLine };
 }
 
 export interface RunningService {
@@ -60,7 +62,7 @@ function checkToken(call: Call, token: string | undefined): void {
 }
 
 function adapt(method: DescMethod, handler: AnyHandler, { token, log }: ServeOptions): UntypedHandleCall {
-  async function run(call: Call, send?: (response: object) => void): Promise<object> {
+  async function handle(call: Call, send?: (response: object) => void): Promise<object> {
     const abort = new AbortController();
     const onCancel = (): void => abort.abort(new RpcError(Status.CANCELLED, "The call was cancelled."));
     call.on("cancelled", onCancel);
@@ -78,6 +80,28 @@ function adapt(method: DescMethod, handler: AnyHandler, { token, log }: ServeOpt
       // grpc-js also reports a call that ended well as cancelled.
       call.off("cancelled", onCancel);
     }
+  }
+  const operation = { kind: "grpc_server", name: `${method.parent.typeName}/${method.name}` } as const;
+  // Those that only read a state are asked all the time.
+  const level = method.name.startsWith("Get") ? "debug" : "info";
+  function run(call: Call, send?: (response: object) => void): Promise<object> {
+    const activity = begin(
+      operation,
+      originOf((name) => call.metadata.get(name)[0]),
+    );
+    const startMs = performance.now();
+    const end = (outcome: string): void => {
+      activity.end(outcome);
+      log?.[level]?.({ outcome, ms: Math.round(10 * (performance.now() - startMs)) / 10 }, method.name);
+    };
+    return activity.run(() => {
+      const response = handle(call, send);
+      response.then(
+        () => end("ok"),
+        (error) => end(outcomeOf(error)),
+      );
+      return response;
+    });
   }
   if (method.methodKind === "server_streaming") {
     return (call: ServerWritableStream<object, object>) => {
@@ -98,7 +122,8 @@ export async function serve<S extends DescService>(
   handlers: Handlers<S>,
   options: ServeOptions,
 ): Promise<RunningService> {
-  const server = new Server(CHANNEL_OPTIONS);
+  const credentials = serverCredentials(options.listen, options);
+  const server = new Server({ ...CHANNEL_OPTIONS, ...(isOnNetwork(options.listen) && KEEPALIVE_OPTIONS) });
   const byName = <T>(make: (method: DescMethod) => T): Record<string, T> =>
     Object.fromEntries(service.methods.map((method) => [method.localName, make(method)]));
   server.addService(
@@ -110,7 +135,7 @@ export async function serve<S extends DescService>(
   addReflection(server, service);
 
   const bind = promisify(server.bindAsync.bind(server));
-  const port = await bind(options.listen, ServerCredentials.createInsecure()).catch((cause: Error) => {
+  const port = await bind(options.listen, credentials).catch((cause: Error) => {
     const why = cause.message.includes("EADDRINUSE") ? "the port is taken" : cause.message;
     throw new Error(
       `${service.name} cannot listen on ${options.listen}: ${why}. Stop what uses it, or change the address in the grpc settings.`,

@@ -13,6 +13,12 @@ export const CHANNEL_OPTIONS: ChannelOptions = {
   "grpc-node.max_session_memory": 512,
 };
 
+/** A link that is cut closes nothing. With these, either end gives up its calls within 3.5 s. */
+export const KEEPALIVE_OPTIONS: ChannelOptions = {
+  "grpc.keepalive_time_ms": 1000,
+  "grpc.keepalive_timeout_ms": 2500,
+};
+
 function encoder(schema: DescMessage): (value: object) => Buffer {
   return (value) => {
     const bytes = toBinary(schema, create(schema, value as Message));

@@ -31,7 +31,7 @@ export async function startCamera(options: CameraOptions): Promise<RunningServic
       capture: (request, { signal }) => source.capture(request, signal),
       getStatus: async () => ({ sensors: await source.sensors() }),
     },
-    { listen, token: settings.grpc.token, log },
+    { ...settings.grpc, listen, log },
   );
   const saveImage = ros && serveSaveImage(ros, source, settings);
   return {

@@ -1,5 +1,6 @@
 import type { DescService } from "@bufbuild/protobuf";
 import type { CallOptions, Client } from "@robot-control/rpc";
+import type { Origin } from "@robot-control/telemetry";
 import type { Peer } from "./peers.ts";
 
 export interface Step {
@@ -19,6 +20,8 @@ export interface Caller {
   stopMark?: string | undefined;
   /** Who is calling, for the record. */
   address?: string;
+  /** The caller's own request id and trace, if it sent them. */
+  origin?: Origin;
 }
 
 /** One tool call in progress: its cancel, its deadline, and the time that each step took. */
@@ -49,7 +52,11 @@ export class Call {
     peer: Peer<Service>,
     work: (client: Client<Service>, options: CallOptions) => Promise<T>,
   ): Promise<T> {
-    const options = { signal: this.caller.signal, timeoutMs: Math.max(1, this.timeoutMs - this.elapsedMs) };
-    return this.step(peer.name, () => peer.use((client) => work(client, options)));
+    // Worked out for each attempt, so that a fallback gets no more than the rest.
+    const options = (): CallOptions => ({
+      signal: this.caller.signal,
+      timeoutMs: Math.max(1, this.timeoutMs - this.elapsedMs),
+    });
+    return this.step(peer.name, () => peer.use((client) => work(client, options())));
   }
 }

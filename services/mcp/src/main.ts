@@ -28,7 +28,7 @@ export interface RunningMcp extends RunningService {
 export async function startMcp({ settings, log }: { settings: Settings; log: Logger }): Promise<RunningMcp> {
   const robot: Robot = {
     settings,
-    peers: createPeers(settings.grpc.token),
+    peers: createPeers(settings.grpc, log),
     pictures: await Pictures.open(settings, log),
     keptFrames: new KeptFrames(settings.pictures.kept_frames_mb * 1024 * 1024),
     activity: new BaseActivity(),

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { didYouMean, type Logger, secretHider } from "@robot-control/config";
+import { begin } from "@robot-control/telemetry";
 import { failed, readArguments, type ToolName, toolNames, tools, type Verdict } from "@robot-control/tools";
 import { Call, type Caller, type Step } from "./call.ts";
 import { CallLimits } from "./call-limits.ts";
@@ -50,6 +51,13 @@ export class ToolRunner extends EventEmitter<{ call: [CallRecord] }> {
   }
 
   async run(tool: ToolName, rawArgs: unknown, caller: Caller): Promise<CallRecord> {
+    const activity = begin({ kind: "tool", name: tool }, caller.origin ?? {});
+    const record = await activity.run(() => this.#record(tool, rawArgs, caller));
+    activity.end(record.result.code ?? "ok");
+    return record;
+  }
+
+  async #record(tool: ToolName, rawArgs: unknown, caller: Caller): Promise<CallRecord> {
     const startedAt = new Date();
     const call = new Call(caller, this.robot.settings.mcp.call_timeout_s * 1000);
     // Read before the move, so that a Stop which comes just too late for it still counts.

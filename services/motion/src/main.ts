@@ -38,7 +38,7 @@ export async function startMotion({ settings, ros, log, listen }: MotionOptions)
     );
   }
 
-  const options = { listen: listen ?? settings.grpc.motion_listen, token: settings.grpc.token, log };
+  const options = { ...settings.grpc, listen: listen ?? settings.grpc.motion_listen, log };
   const server = await serve(MotionService, motionHandlers(robot, mover, estop), options).catch((error: Error) => {
     closeParts();
     throw error;

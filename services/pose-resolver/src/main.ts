@@ -28,7 +28,6 @@ export async function startPoseResolver({
   listen,
   cameraAddress,
 }: PoseResolverOptions): Promise<RunningService> {
-  const { token } = settings.grpc;
   const tracker = ros && new BaseTracker(ros, settings);
   const points = ros?.advertise("geometry_msgs/msg/PointStamped", POINT_TOPIC, {
     reliable: true,
@@ -41,8 +40,8 @@ export async function startPoseResolver({
     onPoint: (point) =>
       points?.publish({ header: header(settings.ros.base_frame, ros!.nowS()), point: toWireVector(point) }),
   });
-  const server = await serve(PoseService, handlers, { listen, token, log });
-  const camera = connect(CameraService, cameraAddress, { token });
+  const server = await serve(PoseService, handlers, { ...settings.grpc, listen, log });
+  const camera = connect(CameraService, cameraAddress, settings.grpc);
   const rosService = ros && serveGetTargetPose(ros, settings.pose.target_pose_service, camera, handlers, log);
   return {
     address: server.address,

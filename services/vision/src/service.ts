@@ -87,12 +87,10 @@ export async function startVision({ settings, ros, log, listen }: VisionOptions)
     announcer?.close();
     await pipeline.detector?.close();
   }
-  const server = await serve(VisionService, handlers, { listen, token: settings.grpc.token, log }).catch(
-    async (error) => {
-      await release();
-      throw error;
-    },
-  );
+  const server = await serve(VisionService, handlers, { ...settings.grpc, listen, log }).catch(async (error) => {
+    await release();
+    throw error;
+  });
   return {
     address: server.address,
     async reconfigure(next) {

@@ -26,7 +26,7 @@ async function throughMotion({ token }: Endpoint, release: boolean, config: stri
     import("@robot-control/contracts/motion"),
   ]);
   const { motion_address: address } = settings.grpc;
-  const motion = connect(MotionService, address, { token: settings.grpc.token ?? token });
+  const motion = connect(MotionService, address, { ...settings.grpc, token: settings.grpc.token ?? token });
   try {
     return (await motion.setEstop({ release }, { timeoutMs: TIMEOUT_MS })).estop;
   } catch (error) {

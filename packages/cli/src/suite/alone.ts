@@ -1,5 +1,7 @@
-import { HOW_TO_MAKE_A_TOKEN, isLoopback, type Logger, type Settings, SettingsError } from "@robot-control/config";
+import type { Logger, Settings } from "@robot-control/config";
 import { isRosSourced, type Ros } from "@robot-control/ros";
+import { serverCredentials } from "@robot-control/rpc";
+import { startTelemetry } from "@robot-control/telemetry";
 import { joinRos } from "./join-ros.ts";
 import { turnOffCamera } from "./no-camera.ts";
 import type { Parts } from "./parts.ts";
@@ -12,10 +14,11 @@ export interface AloneOptions {
   camera?: boolean;
 }
 
+/** Refused here, before anything starts, if it is open to the network without a token and TLS. */
 function listenAddress({ grpc }: Settings, service: "camera" | "vision" | "pose" | "motion"): string {
   const listen = grpc[`${service}_listen`];
-  if (grpc.token || isLoopback(listen.replace(/:\d+$/, ""))) return listen;
-  throw new SettingsError(`grpc.${service}_listen is open to the network, so it needs a token. ${HOW_TO_MAKE_A_TOKEN}`);
+  serverCredentials(listen, grpc);
+  return listen;
 }
 
 /** Starts one service on real ROS 2, and gives its address if it has one. It loads no other service's code. */
@@ -31,6 +34,7 @@ export async function startAlone(
     return undefined;
   };
   const { grpc } = settings;
+  parts.add("telemetry", await startTelemetry(settings.telemetry, name, log));
 
   switch (name) {
     case "camera": {

@@ -2,9 +2,9 @@ import type { Logger } from "@robot-control/config";
 
 /**
  * Motion goes first, while its callers can still hear the outcome, the watchdog still guards it, and the base still
- * listens. ROS nodes go last, as a process that exits while one spins crashes.
+ * listens. ROS nodes go after their users, as a process that exits while one spins crashes.
  */
-const STAGES = ["motion", "facade", "services", "base", "ros"] as const;
+const STAGES = ["motion", "facade", "services", "base", "ros", "telemetry"] as const;
 
 export type Stage = (typeof STAGES)[number];
 

@@ -3,6 +3,7 @@ import type { Logger, Settings } from "@robot-control/config";
 import { type RunningMcp, startMcp } from "@robot-control/mcp";
 import { MemoryGraph, type Ros } from "@robot-control/ros";
 import type { Sim } from "@robot-control/sim";
+import { startTelemetry } from "@robot-control/telemetry";
 import { Child } from "./child.ts";
 import { joinRos } from "./join-ros.ts";
 import { turnOffCamera } from "./no-camera.ts";
@@ -96,6 +97,7 @@ async function startSimulatedBase(
 /** Starts every service, and resolves once the tools can be called. Close `parts` afterwards, also if this fails. */
 export async function startSuite(options: SuiteOptions, parts: Parts): Promise<Suite> {
   const { settings, log, frames, camera = true } = options;
+  parts.add("telemetry", await startTelemetry(settings.telemetry, "up", log));
   const graph = options.sim ? new MemoryGraph() : undefined;
   let ros: Ros | undefined;
   if (graph) ros = parts.add("ros", graph.node("robot_control"));

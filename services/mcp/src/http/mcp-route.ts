@@ -13,6 +13,7 @@ import {
   type ServerNotification,
 } from "@modelcontextprotocol/sdk/types.js";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
+import { originOf } from "@robot-control/telemetry";
 import { describeTool, INSTRUCTIONS, SERVER_INFO, toReply } from "@robot-control/tools";
 import { STOP_MARK } from "@robot-control/tools/endpoint";
 import type { FastifyInstance, FastifyRequest } from "fastify";
@@ -78,6 +79,7 @@ export function addMcpRoute(app: FastifyInstance, runner: ToolRunner, openCalls:
           onProgress: progressToken === undefined ? undefined : progressReporter(progressToken, sendNotification),
           stopMark: typeof sentMark === "string" ? sentMark : undefined,
           address: request.ip,
+          origin: originOf((name) => request.headers[name]),
         }),
       );
       const meta = stopMark ? { _meta: { [STOP_MARK]: stopMark } } : {};

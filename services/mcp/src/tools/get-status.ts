@@ -69,6 +69,7 @@ export const getStatus: Handler<"GetStatus"> = async (_, call, { peers, settings
     ask(peers.pose, (client, options) => client.checkHealth(options)),
     ask(peers.motion, (client, options) => client.getStatus({}, options)),
   ]);
+  if (peers.vision.replicaStatus) services["remote-vision"] = peers.vision.replicaStatus;
   const { color_topic: color, depth_topic: depth } = settings.camera;
   const { odom_topic: odometry, scan_topic: scan } = settings.motion;
   const sensors = {

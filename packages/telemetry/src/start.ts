@@ -1,0 +1,42 @@
+import { type Observer, observers } from "./request.ts";
+
+export interface TelemetrySettings {
+  readonly otlp_endpoint?: string | undefined;
+  readonly metrics_host: string;
+  readonly metrics_port?: number | undefined;
+}
+
+/** One setting gives every process on a machine its own port. These never change, as scrapers are set up by them. */
+const PORT_OFFSETS = { up: 0, mcp: 0, camera: 1, vision: 2, "pose-resolver": 3, motion: 4, watchdog: 5, sim: 6 };
+
+export type ProcessName = keyof typeof PORT_OFFSETS;
+
+export interface Sink {
+  readonly observe: Observer;
+  close(): Promise<void>;
+}
+
+/** Loads only the libraries that the settings ask for. A fault in either is no reason to keep a robot from starting. */
+export async function startTelemetry(
+  { otlp_endpoint, metrics_host, metrics_port }: TelemetrySettings,
+  name: ProcessName,
+  log: { warn(message: string): void },
+): Promise<{ close(): Promise<void> }> {
+  const sinks: Sink[] = [];
+  if (otlp_endpoint) sinks.push((await import("./traces.ts")).startTraces(otlp_endpoint, name, log));
+  if (metrics_port) {
+    const port = metrics_port + PORT_OFFSETS[name];
+    try {
+      sinks.push(await (await import("./metrics.ts")).serveMetrics(metrics_host, port));
+    } catch (error) {
+      log.warn(`There are no metrics on port ${port}. Change telemetry.metrics_port. ${(error as Error).message}`);
+    }
+  }
+  for (const { observe } of sinks) observers.add(observe);
+  return {
+    async close() {
+      for (const { observe } of sinks) observers.delete(observe);
+      await Promise.all(sinks.map((sink) => sink.close()));
+    },
+  };
+}
