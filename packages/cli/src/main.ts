@@ -1,9 +1,11 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { addCallTool } from "./commands/call-tool.ts";
+import { addDoctor } from "./commands/doctor.ts";
 import { addEstop } from "./commands/estop.ts";
 import { addEvaluate } from "./commands/evaluate.ts";
 import { addKeys } from "./commands/keys.ts";
+import { addGui } from "./commands/gui.ts";
 import { addListTools } from "./commands/list-tools.ts";
 import { addSaveFrame } from "./commands/save-frame.ts";
 import { addServe } from "./commands/serve.ts";

@@ -6,6 +6,7 @@ import type { Entry } from "./sources/entry.ts";
 import { type Environment, readEnvironment, variable } from "./sources/environment.ts";
 import { readPreset } from "./sources/presets.ts";
 import { readRobotInfo } from "./sources/robot-info.ts";
+import { MODEL_SETTINGS, readSavedModel } from "./sources/saved-model.ts";
 import { readSettingsFile } from "./sources/settings-file.ts";
 
 export interface LoadOptions {
@@ -33,7 +34,7 @@ function crossedLimits({ settings, sources }: LoadedSettings): string[] {
   });
 }
 
-/** Flags win over the environment; then come the settings file, robot_info.json and the preset. */
+/** Flags win over the environment; then come the model saved in the console, the settings file, robot_info.json and the preset. */
 export function loadSettings(options: LoadOptions = {}): LoadedSettings {
   const { flags = [], env = process.env } = options;
   const configFile = options.configFile ?? variable(env, "ROBOT_CONTROL_CONFIG");
@@ -49,15 +50,20 @@ export function loadSettings(options: LoadOptions = {}): LoadedSettings {
     ...(rosDomainId ? [{ name: "ros.domain_id", value: rosDomainId, source: "ROS_DOMAIN_ID" }] : []),
     ...(robotInfoFile ? readRobotInfo(robotInfoFile, warn) : []),
     ...(configFile ? readSettingsFile(configFile) : []),
-    ...readEnvironment(env, warn),
-    ...flags,
   ];
+  const strongest = [...readEnvironment(env, warn), ...flags];
+  const stateDir = [...weakestFirst, ...strongest].findLast(({ name, value }) => name === "state.dir" && value);
+  const stateKey = settingKeys.find(({ name }) => name === "state.dir")!;
+  const saved = readSavedModel(stateDir ? String(readValue(stateDir, stateKey)) : settingsWith().state.dir, env, warn);
+  // A saved choice replaces the weaker ones whole, so that their key never goes to its address.
+  const kept = weakestFirst.filter(({ name }) => !saved || !MODEL_SETTINGS.includes(name));
+  const entries = [...kept, ...(saved ?? []), ...strongest];
 
   const values: Record<string, Record<string, unknown>> = {};
   const sources: Record<string, string> = {};
   const problems: string[] = [];
   for (const key of settingKeys) {
-    const entry = weakestFirst.findLast(({ name, value }) => name === key.name && value !== "" && value !== undefined);
+    const entry = entries.findLast(({ name, value }) => name === key.name && value !== "" && value !== undefined);
     if (!entry) continue;
     try {
       values[key.section] = { ...values[key.section], [key.key]: readValue(entry, key) };

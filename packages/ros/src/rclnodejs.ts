@@ -36,11 +36,14 @@ export interface Rclnodejs {
 export class RosMissingError extends Error {
   override readonly name = "RosMissingError";
 
+  readonly problem: string;
+  readonly cure =
+    "On a robot, run `source /opt/ros/<distro>/setup.bash` first. Without one, use `robot_control up --sim`.";
+
   constructor(cause: string) {
-    super(
-      `ROS 2 is not available: ${cause}. On a robot, run \`source /opt/ros/<distro>/setup.bash\` first. ` +
-        "Without one, use `robot_control up --sim`.",
-    );
+    super();
+    this.problem = `ROS 2 is not available: ${cause}.`;
+    this.message = `${this.problem} ${this.cure}`;
   }
 }
 

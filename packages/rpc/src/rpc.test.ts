@@ -84,6 +84,7 @@ test("a stream's reader that leaves cancels the call", async () => {
     stop: none,
     setEstop: none,
     getActivity: none,
+    getSurroundings: none,
     getStatus: none,
   };
   const server = await serve(MotionService, handlers, { listen: "127.0.0.1:0" });

@@ -8,7 +8,7 @@ import type { Ros } from "@robot-control/ros";
 import { asFault, CameraFault } from "./camera-fault.ts";
 import { decodeColor } from "./decode/color.ts";
 import { decodeDepth, type RawDepth } from "./decode/depth.ts";
-import { agreesWithOurClock } from "./freshness.ts";
+import { captureTimeMs } from "./freshness.ts";
 import type { Shot } from "./image-stream.ts";
 import { LensSource } from "./lens-source.ts";
 import type { PoseSource } from "./pose-source.ts";
@@ -55,11 +55,10 @@ export class FrameAssembler {
   }
 
   async colorFrame(color: Shot): Promise<Frame> {
-    // Where the camera has another clock, the arrival is the nearest time that is known on the robot's.
-    const captureTime = timestampFromMs(
-      Math.round(1000 * (color.stampS + (agreesWithOurClock(color) ? 0 : color.lagS))),
-    );
-    return create(FrameSchema, { ...(await this.#pictureOf(color)), captureTime });
+    return create(FrameSchema, {
+      ...(await this.#pictureOf(color)),
+      captureTime: timestampFromMs(captureTimeMs(color)),
+    });
   }
 
   /** What is not yet known of the poses for this pair. It costs no decoding, so it can be asked of many pairs. */

@@ -3,7 +3,7 @@ import type { CaptureRequest, CaptureResponseSchema } from "@robot-control/contr
 import type { SensorStatusSchema } from "@robot-control/contracts/common";
 
 export type Capture = MessageInitShape<typeof CaptureResponseSchema>;
-export type Wanted = Pick<CaptureRequest, "colorOnly" | "notBeforeAgeS">;
+export type Wanted = Pick<CaptureRequest, "colorOnly" | "notBeforeAgeS" | "newerThan">;
 
 /** A camera: ROS topics, or a file. */
 export interface FrameSource {

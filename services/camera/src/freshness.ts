@@ -22,3 +22,7 @@ export function earliestCaptureMs(timing: Timing, maxDelayS: number): number {
   if (agreesWithOurClock(timing)) return arrivedAtMs - 1000 * Math.max(lagS, 0);
   return arrivedAtMs - 1000 * Math.max(maxDelayS, lagS <= MAX_BELIEVED_DELAY_S ? lagS : 0);
 }
+
+/** On the robot's clock. Where the camera has another, the arrival is the nearest time that is known. */
+export const captureTimeMs = (timing: Timing): number =>
+  Math.round(1000 * (timing.stampS + (agreesWithOurClock(timing) ? 0 : timing.lagS)));

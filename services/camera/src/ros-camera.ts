@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { timestampMs } from "@bufbuild/protobuf/wkt";
 import type { Settings } from "@robot-control/config";
 import { FailureCode, type Frame, SensorState } from "@robot-control/contracts/common";
 import type { Ros } from "@robot-control/ros";
 import { asFault, type CameraFault } from "./camera-fault.ts";
 import { FrameAssembler } from "./frame-assembler.ts";
 import type { Capture, FrameSource, Wanted } from "./frame-source.ts";
-import { earliestCaptureMs, MAX_AGE_MS } from "./freshness.ts";
+import { captureTimeMs, earliestCaptureMs, MAX_AGE_MS } from "./freshness.ts";
 import { ImageStream, type Shot } from "./image-stream.ts";
 import { PoseSource } from "./pose-source.ts";
 import { colorFault, depthFault } from "./stream-faults.ts";
@@ -47,15 +48,12 @@ export class RosCamera implements FrameSource {
     this.#assembler = new FrameAssembler(ros, settings.camera, this.#poses);
   }
 
-  async capture(
-    { colorOnly, notBeforeAgeS = Number.POSITIVE_INFINITY }: Wanted,
-    signal?: AbortSignal,
-  ): Promise<Capture> {
-    const notBeforeMs = performance.now() - 1000 * Math.max(0, notBeforeAgeS);
+  async capture(wanted: Wanted, signal?: AbortSignal): Promise<Capture> {
+    const { colorOnly } = wanted;
     const releases = (colorOnly ? [this.#color] : [this.#color, this.#depth, this.#poses]).map((part) => part.hold());
     if (!colorOnly) this.#assembler.refreshLenses();
     try {
-      const [color, frame] = await this.#awaitFrame(colorOnly, notBeforeMs, signal);
+      const [color, frame] = await this.#awaitFrame(wanted, signal);
       return { frame, ageS: (performance.now() - color.arrivedAtMs) / 1000 };
     } catch (error) {
       return { failure: asFault(error).failure };
@@ -77,14 +75,19 @@ export class RosCamera implements FrameSource {
     for (const part of [this.#color, this.#depth, this.#poses, this.#assembler]) part.close();
   }
 
-  async #awaitFrame(colorOnly: boolean, notBeforeMs: number, signal: AbortSignal | undefined): Promise<[Shot, Frame]> {
+  async #awaitFrame(wanted: Wanted, signal: AbortSignal | undefined): Promise<[Shot, Frame]> {
+    const { colorOnly, notBeforeAgeS = Number.POSITIVE_INFINITY, newerThan } = wanted;
+    const notBeforeMs = performance.now() - 1000 * Math.max(0, notBeforeAgeS);
+    const isNew = (shot: Shot): boolean => !newerThan || captureTimeMs(shot) > timestampMs(newerThan);
     const { start_wait_s, max_delay_s } = this.#settings;
     const isAfterMove = (shot: Shot): boolean => earliestCaptureMs(shot, max_delay_s) >= notBeforeMs;
     let colorDeadlineMs = performance.now() + 1000 * start_wait_s;
     let firstColorAtMs: number | undefined;
     for (; ; await sleep(POLL_MS, undefined, { signal })) {
       const nowMs = performance.now();
-      const colors = this.#color.shots.filter((shot) => nowMs - shot.arrivedAtMs <= MAX_AGE_MS && isAfterMove(shot));
+      const colors = this.#color.shots.filter(
+        (shot) => nowMs - shot.arrivedAtMs <= MAX_AGE_MS && isAfterMove(shot) && isNew(shot),
+      );
       if (!colors[0]) {
         if (nowMs > colorDeadlineMs) throw colorFault(this.#color);
         continue;

@@ -5,6 +5,7 @@ import { type Handlers, RpcError, Status } from "@robot-control/rpc";
 import { largestMove } from "./control/plan.ts";
 import type { Estop } from "./estop.ts";
 import { CAUSES, type Mover } from "./mover.ts";
+import { surroundings } from "./ros/surroundings.ts";
 import type { Robot } from "./run-move.ts";
 
 const STATES = { ok: SensorState.OK, silent: SensorState.SILENT, absent: SensorState.ABSENT };
@@ -33,6 +34,12 @@ export function motionHandlers(robot: Robot, mover: Mover, estop: Estop): Handle
     },
 
     getActivity: () => ({ moving: mover.isMoving, stillForS: mover.stillForS }),
+
+    getSurroundings: () => ({
+      ...surroundings(robot.sensors, robot.settings),
+      moving: mover.isMoving,
+      estop: estop.isLatched,
+    }),
 
     async getStatus() {
       const { pose, odometry, scan } = await robot.sensors.status();

@@ -1,6 +1,6 @@
 import { FailureCode, type Frame } from "@robot-control/contracts/common";
 import type { PoseService } from "@robot-control/contracts/pose";
-import { frameGeometry, toWireVector } from "@robot-control/frames";
+import { frameGeometry, fromWireTransform, toWireVector } from "@robot-control/frames";
 import { IDENTITY, type Transform, transformPoint, type Vec3 } from "@robot-control/geometry";
 import { type Handlers, RpcError, Status } from "@robot-control/rpc";
 import { seenObstacles } from "./approach.ts";
@@ -106,6 +106,7 @@ export function poseHandlers({ robot, tracker, onPoint }: ServiceParts): Handler
           ...judged(spot.point, nowFromCapture, obstacles),
           pixel,
           footprint,
+          pointInOdom: toWireVector(transformPoint(fromWireTransform(frame!.odomFromBase) ?? IDENTITY, spot.point)),
           freeArea,
           clearanceM,
           sampleRadiusPx: robot.sampleRadiusPx,

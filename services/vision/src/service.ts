@@ -4,6 +4,7 @@ import type { Ros } from "@robot-control/ros";
 import { type Handlers, type RunningService, serve } from "@robot-control/rpc";
 import type { Box } from "./box.ts";
 import { Gate } from "./gate.ts";
+import { modelHandlers } from "./model-handlers.ts";
 import { buildPipeline, type Pipeline } from "./pipeline.ts";
 import { interpretPlacement } from "./placement.ts";
 import { checkedAnchor, checkedFrame, checkedQuery } from "./request.ts";
@@ -42,6 +43,17 @@ export async function startVision({ settings, ros, log, listen }: VisionOptions)
       return result.finally(() => working.delete(result));
     });
 
+  let current = settings;
+  async function reconfigure(next: Settings): Promise<void> {
+    const previous = pipeline;
+    pipeline = buildPipeline(next, log, previous);
+    current = next;
+    gate.setLimits(next.vision);
+    if (pipeline.detector === previous.detector) return;
+    await Promise.allSettled(working);
+    await previous.detector?.close();
+  }
+
   const handlers: Handlers<typeof VisionService> = {
     async locate(request, call) {
       const query = checkedQuery(request.query);
@@ -71,6 +83,7 @@ export async function startVision({ settings, ros, log, listen }: VisionOptions)
         return answer;
       });
     },
+    ...modelHandlers(() => current, reconfigure),
     getStatus() {
       const { settings, detector } = pipeline;
       return {
@@ -93,14 +106,7 @@ export async function startVision({ settings, ros, log, listen }: VisionOptions)
   });
   return {
     address: server.address,
-    async reconfigure(next) {
-      const previous = pipeline;
-      pipeline = buildPipeline(next, log, previous);
-      gate.setLimits(next.vision);
-      if (pipeline.detector === previous.detector) return;
-      await Promise.allSettled(working);
-      await previous.detector?.close();
-    },
+    reconfigure,
     async close() {
       await server.close();
       await release();

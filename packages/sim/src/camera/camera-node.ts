@@ -16,7 +16,7 @@ export interface CameraNodeOptions {
   readonly scene: () => { world: World; pose: PlanarPose };
 }
 
-const FRAME_PERIOD_MS = 66;
+const FRAME_PERIOD_MS = 50;
 const [BODY_FRAME, OPTICAL_FRAME] = ["camera_link", "camera_optical_frame"];
 // Through the package's name, so that it is the built file also when this one runs as source.
 const WORKER_URL = new URL("camera/render-worker.js", import.meta.resolve("@robot-control/sim"));

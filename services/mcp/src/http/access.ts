@@ -25,10 +25,16 @@ export class Access {
   }
 
   /** Keeps other sites' pages out. DNS rebinding needs a name, so every bare address is let through. */
-  checkSite({ host = "", origin }: IncomingHttpHeaders): Refusal | undefined {
+  checkSite(headers: IncomingHttpHeaders): Refusal | undefined {
+    const { host = "", origin } = headers;
     const name = hostnameOf(host);
     if (!isIP(name) && !this.#names.has(name)) {
       return { status: 403, message: "This server does not go by that host name. Add it to mcp.allowed_hosts." };
+    }
+    // An <img> on another site sends no Origin, and could show the camera there. A link to the console may be followed.
+    const isEmbedded = origin === undefined && /^(cross|same)-site$/.test(String(headers["sec-fetch-site"]));
+    if (isEmbedded && headers["sec-fetch-dest"] !== "document") {
+      return { status: 403, message: "Other sites' pages may not load anything from this server." };
     }
     if (origin !== undefined && URL.parse(origin)?.host !== host.toLowerCase() && !this.origins.includes(origin)) {
       return {

@@ -1,5 +1,6 @@
 import cors from "@fastify/cors";
 import { type FastifyError, type FastifyInstance, type FastifyReply, fastify } from "fastify";
+import { addConsole } from "../console/console.ts";
 import { readinessProblems } from "../peers.ts";
 import { ToolFailure } from "../tool-failure.ts";
 import type { ToolRunner } from "../tool-runner.ts";
@@ -81,6 +82,7 @@ export async function createApp(robot: Robot, runner: ToolRunner, openCalls: Ope
   addMcpRoute(app, runner, openCalls);
   await app.register(async (scope) => addEstopRoutes(scope, robot));
   addFrameRoute(app, robot);
+  addConsole(app, robot, runner);
   addReadinessRoute(app, robot);
   await app.ready();
   return app;

@@ -42,6 +42,9 @@ async function scriptedServices() {
       locate: () => ({ match: { box: box(100), description: "yellow block" } }),
       interpretPlacement: () => ({ placement: { relation: Relation.RIGHT_OF, anchors: [box(100)] } }),
       getStatus: () => ({ mode: "Local" }),
+      getModel: () => ({}),
+      setModel: () => ({}),
+      testModel: () => ({}),
     }),
     pose: spies<Handlers<typeof PoseService>>({
       resolvePixel: () => ({}),
@@ -67,6 +70,7 @@ async function scriptedServices() {
       stop: () => ({ wasMoving: true }),
       setEstop: ({ release }) => ({ estop: !release }),
       getActivity: () => ({}),
+      getSurroundings: () => ({}),
       getStatus: () => ({
         pose: { xM: 1, yawRad: Math.PI / 2 },
         limits: { maxAngleRad: 4 * Math.PI },

@@ -64,5 +64,5 @@ export const getPlacePoint: Handler<"GetPlacePoint"> = async ({ query, object_ra
     suggested_moves: reachable ? undefined : suggestedMoves.map(toMoveArguments),
     ...evidence,
   };
-  return { result, picture, frame };
+  return { result, picture, frame, placeInOdom: place.pointInOdom };
 };

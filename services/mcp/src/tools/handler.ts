@@ -23,6 +23,8 @@ export interface Answer<Of extends Verdict = Verdict> {
   picture?: ShownPicture;
   /** The frame that the answer is about. */
   frame?: Frame;
+  /** A place point, in the odometry frame. */
+  placeInOdom?: { x: number; y: number } | undefined;
 }
 
 /** A handler may also throw a `ToolFailure`. */

@@ -3,6 +3,7 @@ import { type PlanarPose, toPlanar } from "@robot-control/geometry";
 import { Feed, type FeedStatus, type Odometry, type Ros, readTransform, TfListener } from "@robot-control/ros";
 import { clockS } from "../clock.ts";
 import type { StateFolder } from "../state-folder.ts";
+import { Trail } from "./trail.ts";
 
 /** Agents make their moves in runs, and a subscription that is still warm saves a tenth of a second. */
 const LINGER_MS = 10_000;
@@ -22,6 +23,7 @@ export class Sensors {
   readonly odometry: Feed<"nav_msgs/msg/Odometry">;
   readonly scan: Feed<"sensor_msgs/msg/LaserScan">;
   readonly tf: TfListener;
+  readonly trail = new Trail();
   /** Told of each new message, which is then the feed's latest. */
   listener: { onOdometry(): void; onScan(): void } | undefined;
   #hasSeenLidar = false;
@@ -38,7 +40,10 @@ export class Sensors {
       topic: motion.odom_topic,
       types: ["nav_msgs/msg/Odometry"],
       lingerMs: LINGER_MS,
-      onMessage: () => this.listener?.onOdometry(),
+      onMessage: (odometry) => {
+        this.listener?.onOdometry();
+        this.trail.add(poseOf(odometry));
+      },
     });
     this.scan = new Feed(ros, {
       topic: motion.scan_topic,

@@ -1,0 +1,82 @@
+import type { Settings } from "@robot-control/config";
+import { connectRos, type Ros, RosMissingError, TfListener } from "@robot-control/ros";
+import { checkBase, checkClock } from "./check-base.ts";
+import { checkCamera } from "./check-camera.ts";
+import { checkTf, findTfTopics } from "./check-tf.ts";
+import { checkTopics } from "./check-topics.ts";
+import { type Finding, fail, ok } from "./finding.ts";
+import { domainsWithRobot, NODE_NAME, seesRobot } from "./graph.ts";
+import { listen } from "./listen.ts";
+import { ROLES, topicOf } from "./roles.ts";
+
+async function examine(ros: Ros, settings: Settings): Promise<Finding[]> {
+  const tfTopics = findTfTopics(ros, settings);
+  const tf = new TfListener(ros, { ...tfTopics, lingerMs: 0 });
+  tf.hold();
+  const heard = await listen(
+    ros,
+    ROLES.map((role) => topicOf(settings, role)),
+    settings.camera.start_wait_s,
+  );
+  const { findings, cast } = checkTopics(ros, settings, heard);
+  const tfFindings = [...tfTopics.findings, ...checkTf(tf.tree, settings, cast)];
+  tf.close();
+  return [
+    ...findings,
+    ...(await checkCamera(cast)),
+    ...tfFindings,
+    checkBase(ros, settings),
+    ...checkClock(ros, settings, cast),
+  ];
+}
+
+/** Undefined if no robot is on the domain. */
+async function examineDomain(domainId: number, settings: Settings): Promise<Finding[] | undefined> {
+  const ros = await connectRos({ nodeName: NODE_NAME, domainId, useSimTime: settings.ros.use_sim_time });
+  try {
+    return (await seesRobot(ros)) ? await examine(ros, settings) : undefined;
+  } finally {
+    ros.close();
+  }
+}
+
+/** Everything on ROS. It only subscribes, so it cannot move the robot. */
+export async function* checkRobot(settings: Settings, say: (progress: string) => void): AsyncGenerator<Finding> {
+  const domainId = settings.ros.domain_id ?? 0;
+  let findings: Finding[] | undefined;
+  try {
+    findings = await examineDomain(domainId, settings);
+  } catch (error) {
+    if (!(error instanceof RosMissingError)) throw error;
+    yield fail("ros", error.problem, error.cure);
+    return;
+  }
+  yield ok("ros", `ROS 2 ${process.env.ROS_DISTRO} loads.`);
+  if (findings) {
+    yield* [ok("domain", `A robot is on domain ${domainId}.`), ...findings];
+    return;
+  }
+
+  say(`No robot is on domain ${domainId}. Looking on the others, which takes up to half a minute.`);
+  const [found, ...more] = await domainsWithRobot(domainId);
+  const problem = `No robot is on domain ${domainId}`;
+  if (found === undefined) {
+    const cure =
+      "Start the robot's base and camera drivers. If they run on another computer, check that both are on one network, that it passes multicast, and that ROS_LOCALHOST_ONLY is not set.";
+    yield fail("domain", `${problem}, or on any other from 0 to 101.`, cure);
+  } else if (more.length > 0) {
+    yield fail(
+      "domain",
+      `${problem}, but there are robots on domains ${[found, ...more].join(", ")}.`,
+      "Set ros.domain_id to that of yours.",
+    );
+  } else {
+    const finding = fail(
+      "domain",
+      `${problem}, but there is one on domain ${found}.`,
+      `If that is yours, set ros.domain_id to ${found}.`,
+    );
+    yield { ...finding, settings: { ros: { domain_id: found } } };
+    yield* (await examineDomain(found, settings)) ?? [];
+  }
+}

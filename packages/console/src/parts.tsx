@@ -1,0 +1,62 @@
+import type { ComponentChildren, VNode } from "preact";
+
+export type Tone = "good" | "bad" | "warn" | "busy" | "plain";
+
+interface PanelProps {
+  name: string;
+  title: string;
+  /** Beside the title. */
+  aside?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function Panel({ name, title, aside, children }: PanelProps): VNode {
+  return (
+    <section class={`panel ${name}`} aria-labelledby={`${name}-title`}>
+      <header>
+        <h2 id={`${name}-title`}>{title}</h2>
+        {aside}
+      </header>
+      {children}
+    </section>
+  );
+}
+
+export const Badge = ({ tone, children }: { tone: Tone; children: ComponentChildren }): VNode => (
+  <span class={`badge ${tone}`}>{children}</span>
+);
+
+/** Always in the page, so that a screen reader announces what appears in it. */
+export const Outcome = ({ tone, children }: { tone: Tone; children?: ComponentChildren }): VNode => (
+  <p class={`outcome ${tone}`} role="status">
+    {children}
+  </p>
+);
+
+interface ChoiceProps<Value extends string> {
+  label: string;
+  options: Record<Value, string>;
+  value: Value;
+  onChange(value: NoInfer<Value>): void;
+}
+
+export function Choice<Value extends string>({ label, options, value, onChange }: ChoiceProps<Value>): VNode {
+  return (
+    <fieldset class="choice" aria-label={label}>
+      {(Object.keys(options) as Value[]).map((option) => (
+        <label key={option}>
+          <input type="radio" name={label} checked={option === value} onChange={() => onChange(option)} />
+          <span>{options[option]}</span>
+        </label>
+      ))}
+    </fieldset>
+  );
+}
+
+/** For a form's `onSubmit`. */
+export const submitting =
+  (work: () => unknown) =>
+  (event: Event): void => {
+    event.preventDefault();
+    work();
+  };

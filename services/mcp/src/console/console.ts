@@ -1,0 +1,74 @@
+import type { Pulse, Setup } from "@robot-control/console/api";
+import type { FastifyInstance } from "fastify";
+import { Call } from "../call.ts";
+import { ToolFailure } from "../tool-failure.ts";
+import type { ToolRunner } from "../tool-runner.ts";
+import { getStatus } from "../tools/get-status.ts";
+import type { Robot } from "../tools/handler.ts";
+import { rounded } from "../tools/units.ts";
+import { addLiveView } from "./live-view.ts";
+import { addModelRoutes } from "./model-routes.ts";
+import { addPage } from "./page.ts";
+import { addTimelineRoutes, Timeline } from "./timeline.ts";
+
+const BASE_TIMEOUT_MS = 1000;
+const STATUS_TIMEOUT_MS = 8000;
+
+async function readBase({ peers }: Robot): Promise<Pick<Pulse, "base" | "baseProblem">> {
+  try {
+    const seen = await peers.motion.use((motion) => motion.getSurroundings({}, { timeoutMs: BASE_TIMEOUT_MS }));
+    const { pose, moving, estop } = seen;
+    const [scan, path] = [seen.scanXyM, seen.pathXyM].map((values) => values.map((value) => rounded(value, 3)));
+    const base = {
+      pose: pose && { x: pose.xM, y: pose.yM, yaw: pose.yawRad },
+      scan: scan!,
+      path: path!,
+      moving,
+      estop,
+    };
+    return { base, baseProblem: undefined };
+  } catch (error) {
+    if (error instanceof ToolFailure) return { base: undefined, baseProblem: error.message };
+    throw error;
+  }
+}
+
+function setupOf({ settings: { motion, pose } }: Robot, tools: string[]): Setup {
+  return {
+    tools,
+    drive: motion.drive,
+    footprint: {
+      lengthM: motion.footprint_length_m,
+      widthM: motion.footprint_width_m,
+      offsetM: motion.footprint_offset_m,
+    },
+    reach: { minX: pose.reach_min_x_m, maxX: pose.reach_max_x_m, minY: pose.reach_min_y_m, maxY: pose.reach_max_y_m },
+  };
+}
+
+/** The page asks for all that it shows, so nothing is done while none is open. It calls tools over /mcp, like any client. */
+export function addConsole(app: FastifyInstance, robot: Robot, runner: ToolRunner): void {
+  const timeline = new Timeline(robot.settings);
+  runner.on("call", (record) => timeline.add(record));
+  addPage(app);
+  app.register(
+    async (routes) => {
+      routes.addHook("onRequest", async (_, reply) => void reply.header("cache-control", "no-store"));
+      routes.get("/setup", () => setupOf(robot, runner.offered));
+      routes.get<{ Querystring: { run?: string; after?: string } }>("/pulse", async ({ query }): Promise<Pulse> => {
+        const base = await readBase(robot);
+        const calls = timeline.after(query.run === timeline.run ? Number(query.after) : 0);
+        return { ...base, run: timeline.run, calls, place: timeline.lastPlace };
+      });
+      // Not through the runner, as it would fill the timeline.
+      routes.get("/status", async () => {
+        const call = new Call({ signal: AbortSignal.timeout(STATUS_TIMEOUT_MS) }, STATUS_TIMEOUT_MS);
+        return (await getStatus({}, call, robot)).result;
+      });
+      addLiveView(routes, robot);
+      addTimelineRoutes(routes, timeline);
+      addModelRoutes(routes, robot);
+    },
+    { prefix: "/console" },
+  );
+}

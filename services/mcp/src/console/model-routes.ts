@@ -1,0 +1,35 @@
+import type { ModelForm, ModelInUse } from "@robot-control/console/api";
+import type { FastifyInstance } from "fastify";
+import type { Robot } from "../tools/handler.ts";
+import { whileConnected } from "./while-connected.ts";
+
+const TIMEOUT_MS = 10_000;
+const TEST_TIMEOUT_MS = 120_000;
+
+const text = { type: "string", maxLength: 2000 };
+const body = {
+  type: "object",
+  required: ["mode", "baseUrl", "model"],
+  additionalProperties: false,
+  properties: { mode: text, baseUrl: text, model: text, apiKey: text },
+};
+
+/** The key passes through to vision, which alone keeps it. */
+export function addModelRoutes(routes: FastifyInstance, { peers: { vision } }: Robot): void {
+  async function inUse(): Promise<ModelInUse> {
+    const { choice, hasKey, lockedBy } = await vision.use((client) => client.getModel({}, { timeoutMs: TIMEOUT_MS }));
+    const { mode, baseUrl, model } = choice!;
+    return { mode, baseUrl, model, hasKey, lockedBy, hasReplicas: false };
+  }
+
+  routes.get("/model", inUse);
+  routes.put<{ Body: ModelForm }>("/model", { schema: { body } }, async (request) => {
+    await vision.use((client) => client.setModel({ choice: request.body }, { timeoutMs: TEST_TIMEOUT_MS }));
+    return inUse();
+  });
+  routes.post<{ Body: ModelForm }>("/model/test", { schema: { body } }, async (request, reply) => {
+    const options = { timeoutMs: TEST_TIMEOUT_MS, signal: whileConnected(reply) };
+    const { works, reason } = await vision.use((client) => client.testModel({ choice: request.body }, options));
+    return { works, reason };
+  });
+}

@@ -1,0 +1,104 @@
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { type Settings, secretHider } from "@robot-control/config";
+import type { CallEntry, Pulse } from "@robot-control/console/api";
+import type { Frame } from "@robot-control/contracts/common";
+import { writeFrameFolder } from "@robot-control/frames";
+import type { FastifyInstance } from "fastify";
+import { LRUCache } from "lru-cache";
+import { ToolFailure } from "../tool-failure.ts";
+import type { CallRecord } from "../tool-runner.ts";
+
+const MAX_CALLS = 100;
+const MAX_EVIDENCE_BYTES = 32 * 1024 * 1024;
+
+interface Evidence {
+  jpeg: Uint8Array | undefined;
+  frame: Frame | undefined;
+  startedAt: Date;
+  /** Settles with the folder, once the frame has been asked to be saved. */
+  saving?: Promise<string> | undefined;
+}
+
+/** Every client's last calls, with the pictures and frames of as many as fit in memory. */
+export class Timeline {
+  readonly run = randomUUID();
+  lastPlace: Pulse["place"];
+  #entries: Omit<CallEntry, "hasPicture" | "hasFrame">[] = [];
+  readonly #hideSecrets: (text: string) => string;
+  readonly #evidence = new LRUCache<number, Evidence>({
+    max: MAX_CALLS,
+    maxSize: MAX_EVIDENCE_BYTES,
+    sizeCalculation: ({ jpeg, frame }) =>
+      1 + (jpeg?.length ?? 0) + (frame?.jpeg.length ?? 0) + (frame?.depth?.data.length ?? 0),
+  });
+
+  constructor(private readonly settings: Settings) {
+    this.#hideSecrets = secretHider(settings);
+  }
+
+  add({ tool, args, caller, startedAt, durationMs, steps, result, picture, frame, placeInOdom }: CallRecord): void {
+    const number = (this.#entries.at(-1)?.number ?? 0) + 1;
+    const shownArgs = args && JSON.parse(this.#hideSecrets(JSON.stringify(args)));
+    const entry = {
+      number,
+      tool,
+      args: shownArgs,
+      caller,
+      startedAt: startedAt.toISOString(),
+      durationMs,
+      steps,
+      result,
+    };
+    this.#entries = [...this.#entries.slice(1 - MAX_CALLS), entry];
+    if (picture || frame) this.#evidence.set(number, { jpeg: picture?.jpeg, frame, startedAt });
+    if (placeInOdom) this.lastPlace = { x: placeInOdom.x, y: placeInOdom.y };
+  }
+
+  after(number: number): CallEntry[] {
+    return this.#entries
+      .filter((entry) => entry.number > number)
+      .map((entry) => {
+        const { jpeg, frame } = this.#evidence.peek(entry.number) ?? {};
+        return { ...entry, hasPicture: jpeg !== undefined, hasFrame: frame !== undefined };
+      });
+  }
+
+  pictureOf(number: number): Uint8Array {
+    return this.#evidence.peek(number)?.jpeg ?? gone("picture");
+  }
+
+  /** Gives the folder. Saving a call's frame twice writes it once. */
+  saveFrame(number: number): Promise<string> {
+    const evidence = this.#evidence.peek(number);
+    if (!evidence?.frame) return gone("frame");
+    const folder = join(
+      this.settings.state.dir,
+      "frames",
+      `${evidence.startedAt.toISOString().replace(/[-:]|\..*/g, "")}-${number}`,
+    );
+    evidence.saving ??= writeFrameFolder(folder, evidence.frame).then(
+      () => folder,
+      (error: Error) => {
+        evidence.saving = undefined;
+        throw new ToolFailure("unavailable", `The frame was not saved. Check state.dir: ${error.message}`);
+      },
+    );
+    return evidence.saving;
+  }
+}
+
+function gone(what: string): never {
+  throw new ToolFailure("stale_frame", `That call's ${what} is no longer kept, as newer ones have taken its memory.`);
+}
+
+export function addTimelineRoutes(routes: FastifyInstance, timeline: Timeline): void {
+  type Numbered = { Params: { number: string } };
+  routes.get<Numbered>("/calls/:number/picture", ({ params }, reply) => {
+    const jpeg = Buffer.from(timeline.pictureOf(Number(params.number)));
+    return reply.type("image/jpeg").send(jpeg);
+  });
+  routes.post<Numbered>("/calls/:number/save-frame", async ({ params }) => ({
+    folder: await timeline.saveFrame(Number(params.number)),
+  }));
+}
