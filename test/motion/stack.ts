@@ -54,20 +54,30 @@ export class Stack {
     private readonly domainId: number,
     readonly url: string,
     readonly env: Record<string, string>,
+    private readonly hasCamera: boolean,
   ) {}
 
-  static async create(domainId: number, settings: Record<string, string> = {}): Promise<Stack> {
+  static async create(
+    domainId: number,
+    settings: Record<string, string> = {},
+    { camera = false } = {},
+  ): Promise<Stack> {
     const [mcpPort, motionAddress] = [await freePort(), `127.0.0.1:${await freePort()}`];
     const url = `http://127.0.0.1:${mcpPort}/mcp`;
-    return new Stack(domainId, url, {
-      ROS_DOMAIN_ID: String(domainId),
-      ROBOT_CONTROL_URL: url,
-      ROBOT_CONTROL_MCP_PORT: String(mcpPort),
-      ROBOT_CONTROL_GRPC_MOTION_LISTEN: motionAddress,
-      ROBOT_CONTROL_GRPC_MOTION_ADDRESS: motionAddress,
-      ROBOT_CONTROL_STATE_DIR: mkdtempSync(join(tmpdir(), "motion-")),
-      ...settings,
-    });
+    return new Stack(
+      domainId,
+      url,
+      {
+        ROS_DOMAIN_ID: String(domainId),
+        ROBOT_CONTROL_URL: url,
+        ROBOT_CONTROL_MCP_PORT: String(mcpPort),
+        ROBOT_CONTROL_GRPC_MOTION_LISTEN: motionAddress,
+        ROBOT_CONTROL_GRPC_MOTION_ADDRESS: motionAddress,
+        ROBOT_CONTROL_STATE_DIR: mkdtempSync(join(tmpdir(), "motion-")),
+        ...settings,
+      },
+      camera,
+    );
   }
 
   get robot(): TestRobot {
@@ -85,7 +95,9 @@ export class Stack {
     const starts = parts.map(async (part) => {
       if (isAlive(this.#children.get(part))) return;
       const command = part === "up" ? ["up"] : ["serve", part];
-      const child = this.#spawn(part === "up" || part === "mcp" ? [...command, "--no-camera"] : command);
+      const child = this.#spawn(
+        !this.hasCamera && (part === "up" || part === "mcp") ? [...command, "--no-camera"] : command,
+      );
       this.#children.set(part, child);
       let output = "";
       child.stdout?.on("data", (chunk) => (output += chunk));

@@ -38,6 +38,7 @@ class Build:
     stamped: bool = False
     holonomic: bool = False
     lidar: bool = True
+    listens: bool = True
     best_effort: bool = False
     clock_offset_s: float = 0.0
     sim_time: bool = False
@@ -73,9 +74,9 @@ class Base:
 
         best_effort = QoSProfile(depth=5, reliability=ReliabilityPolicy.BEST_EFFORT)
         qos = best_effort if build.best_effort else QoSProfile(depth=10)
-        if build.stamped:
+        if build.listens and build.stamped:
             node.create_subscription(TwistStamped, "/cmd_vel", self._take_stamped, qos)
-        else:
+        elif build.listens:
             node.create_subscription(Twist, "/cmd_vel", self._take, qos)
         self._odometry = node.create_publisher(Odometry, "/odom", qos)
         self._tf = node.create_publisher(TFMessage, "/tf", 10)

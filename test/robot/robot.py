@@ -84,6 +84,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--stamped", action="store_true", help="take TwistStamped, and drop stamps off its clock")
     parser.add_argument("--holonomic", action="store_true")
     parser.add_argument("--no-lidar", action="store_true")
+    parser.add_argument("--no-cmd-vel", action="store_true")
+    parser.add_argument("--remap", action="append", default=[], metavar="FROM:=TO", help="rename a topic")
     parser.add_argument("--best-effort", action="store_true", help="for odometry and velocity")
     parser.add_argument("--clock-offset-s", type=float, default=0.0)
     parser.add_argument("--sim-time", action="store_true", help="publish /clock, and stamp by it")
@@ -96,11 +98,12 @@ def main() -> None:
         stamped=arguments.stamped,
         holonomic=arguments.holonomic,
         lidar=not arguments.no_lidar,
+        listens=not arguments.no_cmd_vel,
         best_effort=arguments.best_effort,
         clock_offset_s=arguments.clock_offset_s,
         sim_time=arguments.sim_time,
     )
-    rclpy.init(args=[])
+    rclpy.init(args=[word for rule in arguments.remap for word in ("--ros-args", "--remap", rule)])
     node = Node("test_robot", start_parameter_services=False, enable_rosout=False)
     base = Base(node, build, report_command)
     operator = Operator(node, base, build)

@@ -27,6 +27,8 @@ for (const add of [
   addListTools,
   addCallTool,
   addEstop,
+  addDoctor,
+  addGui,
   addSaveFrame,
   addStdio,
   addSettings,
