@@ -17,19 +17,21 @@ const body = {
 /** The key passes through to vision, which alone keeps it. */
 export function addModelRoutes(routes: FastifyInstance, { peers: { vision } }: Robot): void {
   async function inUse(): Promise<ModelInUse> {
-    const { choice, hasKey, lockedBy } = await vision.use((client) => client.getModel({}, { timeoutMs: TIMEOUT_MS }));
+    const { choice, hasKey, lockedBy } = await vision.useOwn((client) =>
+      client.getModel({}, { timeoutMs: TIMEOUT_MS }),
+    );
     const { mode, baseUrl, model } = choice!;
-    return { mode, baseUrl, model, hasKey, lockedBy, hasReplicas: false };
+    return { mode, baseUrl, model, hasKey, lockedBy, hasReplicas: vision.replicaStatus !== undefined };
   }
 
   routes.get("/model", inUse);
   routes.put<{ Body: ModelForm }>("/model", { schema: { body } }, async (request) => {
-    await vision.use((client) => client.setModel({ choice: request.body }, { timeoutMs: TEST_TIMEOUT_MS }));
+    await vision.useOwn((client) => client.setModel({ choice: request.body }, { timeoutMs: TEST_TIMEOUT_MS }));
     return inUse();
   });
   routes.post<{ Body: ModelForm }>("/model/test", { schema: { body } }, async (request, reply) => {
     const options = { timeoutMs: TEST_TIMEOUT_MS, signal: whileConnected(reply) };
-    const { works, reason } = await vision.use((client) => client.testModel({ choice: request.body }, options));
+    const { works, reason } = await vision.useOwn((client) => client.testModel({ choice: request.body }, options));
     return { works, reason };
   });
 }
