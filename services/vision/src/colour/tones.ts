@@ -60,9 +60,11 @@ export class Palette {
 
 const HUES = 12;
 
+export type Signature = number[];
+
 /** A histogram that shading hardly moves: twelve hues, then dark and light neutrals. */
-export function signatureOf(tones: readonly Tone[]): Float32Array {
-  const bins = new Float32Array(HUES + 2);
+export function signatureOf(tones: readonly Tone[]): Signature {
+  const bins = new Array<number>(HUES + 2).fill(0);
   for (const { hue, saturation, value } of tones) {
     const coloured = Math.min(1, Math.max(0, (saturation - 0.15) / 0.15));
     const light = Math.min(1, Math.max(0, (value - 0.2) / 0.3));
@@ -77,9 +79,12 @@ export function signatureOf(tones: readonly Tone[]): Float32Array {
 }
 
 /** The share that two signatures have in common. */
-export const likeness = (a: Float32Array, b: Float32Array): number =>
-  a.reduce((shared, share, bin) => shared + Math.min(share, b[bin]!), 0);
+export function likeness(a: Signature, b: Signature): number {
+  let shared = 0;
+  for (let bin = 0; bin < a.length; bin++) shared += Math.min(a[bin]!, b[bin]!);
+  return shared;
+}
 
 /** The share of a signature that is one hue. */
-export const plainness = (signature: Float32Array): number =>
-  Math.max(...signature.subarray(0, HUES).map((share, bin) => share + signature[(bin + 1) % HUES]!));
+export const plainness = (signature: Signature): number =>
+  Math.max(...signature.slice(0, HUES).map((share, bin) => share + signature[(bin + 1) % HUES]!));

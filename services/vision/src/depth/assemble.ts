@@ -1,4 +1,4 @@
-import { likeness, type Palette, plainness, signatureOf } from "../colour/tones.ts";
+import { likeness, type Palette, plainness, type Signature, signatureOf } from "../colour/tones.ts";
 import { bestFirst, quantiles, thinned } from "../maths.ts";
 import { fitSolids } from "./best-fits.ts";
 import type { Cloud } from "./cloud.ts";
@@ -16,7 +16,7 @@ interface Piece {
   cells: number[];
   points: Vec[];
   normals: Vec[];
-  colours: Float32Array;
+  colours: Signature;
   topM: number;
   wall?: RoundFit;
   clean?: boolean;
@@ -51,10 +51,13 @@ export function assemble(cloud: Cloud, palette: Palette, up: Vec, segments: Segm
   for (const crumb of [...left].reverse()) {
     if (!isCrumb(crumb)) continue;
     const touching = [...crumb.borders].filter(([, border]) => border.contacts);
-    const [host] = bestFirst(touching, ([other, { contacts, links, strength }]) => {
-      const alike = likeness(pieceOf(crumb).colours, pieceOf(other).colours);
-      return Math.sqrt(contacts) * (1 - strength / links) * (0.3 + alike);
-    });
+    const [host] =
+      touching.length < 2
+        ? touching
+        : bestFirst(touching, ([other, { contacts, links, strength }]) => {
+            const alike = likeness(pieceOf(crumb).colours, pieceOf(other).colours);
+            return Math.sqrt(contacts) * (1 - strength / links) * (0.3 + alike);
+          });
     if (host) join(host[0], crumb);
   }
   for (let round = 0; round < 3; round++) {

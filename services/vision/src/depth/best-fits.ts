@@ -24,7 +24,7 @@ export function fitSolids(skin: Skin, up: Vec): BestFits {
   const face = largestFace(skin.normals);
   const box = bestOf([fitBox(skin, up), fitBox(skin, face.normal)]);
   let cylinder = fitCylinder(skin, up);
-  if (cylinder.misfit > 0.25) {
+  if (cylinder.misfit > 0.25 && box.misfit > 0.18) {
     // A cylinder that is not upright has its axis along one of the best box's, or square to its own wall.
     const tried = bestOf([principalAxes(skin.points)[0], ...box.axes].map((axis) => fitCylinder(skin, axis)));
     const second = largestFace(skin.normals.filter((normal) => dot(normal, face.normal) < 0.8));

@@ -1,4 +1,4 @@
-import { likeness, type Palette, plainness, signatureOf } from "../colour/tones.ts";
+import { likeness, type Palette, plainness, type Signature, signatureOf } from "../colour/tones.ts";
 import { thinned } from "../maths.ts";
 import type { Cloud } from "./cloud.ts";
 import { connectedGroups, vecAt } from "./grid.ts";
@@ -15,12 +15,12 @@ const THINNEST_M = 0.022;
  * a few chunks of plain colour. Anything printed has too many colours for that, and stays whole.
  */
 export function splitByColour(cloud: Cloud, palette: Palette, cells: number[]): number[][] {
-  const tones = palette.tonesOf(cells, 120);
+  const tones = palette.tonesOf(cells, 60);
   if (cells.length < 2 * FEWEST_CELLS || plainness(signatureOf(tones)) > 0.85) return [cells];
-  const seeds: Float32Array[] = [];
+  const seeds: Signature[] = [];
   let covered = 0;
   const singles = tones.map((tone) => signatureOf([tone]));
-  for (const single of thinned(singles, 24)) {
+  for (const single of thinned(singles, 15)) {
     if (seeds.some((seed) => likeness(seed, single) > 0.3)) continue;
     const alike = singles.filter((other) => likeness(single, other) > 0.7).length / singles.length;
     if (alike < 0.12) continue;

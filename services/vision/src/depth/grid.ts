@@ -10,7 +10,7 @@ export interface Grid extends Size {
 }
 
 export function gridFor(image: Size): Grid {
-  const step = Math.max(1, Math.round(Math.sqrt((image.width * image.height) / CELLS)));
+  const step = Math.max(1, Math.floor(0.6 + Math.sqrt((image.width * image.height) / CELLS)));
   const cells = (pixels: number): number => Math.max(1, Math.floor(pixels / step));
   return { step, width: cells(image.width), height: cells(image.height) };
 }

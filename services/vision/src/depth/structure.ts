@@ -37,8 +37,7 @@ export function findStructure(cloud: Cloud, mountedUp?: Vec): Structure {
     ? planes.find(({ normal }) => dot(normal, mountedUp) > LEVEL)
     : bestFirst(planes, ({ normal, share }) => share * (0.3 - normal[1]) ** 2 * Math.sign(0.3 - normal[1]))[0];
   const up = ground?.normal ?? mountedUp ?? [0, -1, 0];
-  const loose = new Uint8Array(cloud.depthM.length);
-  for (let cell = 0; cell < loose.length; cell++) loose[cell] = cloud.depthM[cell] ? 1 : 0;
+  const loose = cellsWithDepth(cloud);
   const surfaces: Surface[] = [];
   const outlineOf = (cells: number[]): Outline => outline(thinned(cells, 500).map((cell) => vecAt(cloud.points, cell)));
   for (const plane of planes) {
@@ -46,16 +45,18 @@ export function findStructure(cloud: Cloud, mountedUp?: Vec): Structure {
     const isFurniture = ({ longM, shortM }: Outline): boolean =>
       longM * shortM > FURNITURE_AREA_M2 && (level || longM > WALL_LENGTH_M);
     if (plane !== ground && !isFurniture(outline(plane.points))) continue;
-    const { near, flat } = cellsInPlane(cloud, plane, loose);
-    const faces = bestFirst(connectedGroups(cloud, flat, 200), (cells) => cells.length).filter((cells, rank) => {
-      return (plane === ground && rank === 0) || isFurniture(outlineOf(cells));
+    const { bent, flat } = cellsInPlane(cloud, plane, loose);
+    const patches = bestFirst(connectedGroups(cloud, flat, 1), (cells) => cells.length);
+    const faces = patches.filter((cells, rank) => {
+      return cells.length >= 200 && ((plane === ground && rank === 0) || isFurniture(outlineOf(cells)));
     });
     if (!faces.length) continue;
-    const cells = ([] as number[]).concat(...faces);
+    const cells = faces.reduce((all, face) => all.concat(face));
     const { spans } = outlineOf(cells);
-    for (const cell of cells) loose[cell] = 0;
+    clear(loose, cells);
     // Also the patches that show between things, and the cells at their feet, whose normals are bent.
-    for (const cell of near) if (loose[cell] && spans(vecAt(cloud.points, cell), level ? 0.15 : 0.02)) loose[cell] = 0;
+    const isWithin = (cell: number): boolean => spans(vecAt(cloud.points, cell), level ? 0.15 : 0.02);
+    for (const rest of [bent, ...patches]) if (!faces.includes(rest)) clear(loose, rest.filter(isWithin));
     surfaces.push({ plane, level, cells, spans });
   }
   return { up, surfaces, loose };
@@ -67,21 +68,30 @@ export function surfaceUnder({ surfaces }: Structure, centre: Vec): Surface | un
   return bestFirst(under, ({ plane }) => -heightAbove(plane, centre))[0];
 }
 
-function cellsInPlane(cloud: Cloud, plane: Plane, loose: Uint8Array): { near: Int32Array; flat: Uint8Array } {
+function cellsWithDepth({ depthM }: Cloud): Uint8Array {
+  const marks = new Uint8Array(depthM.length);
+  for (let cell = 0; cell < marks.length; cell++) marks[cell] = depthM[cell] ? 1 : 0;
+  return marks;
+}
+
+function clear(marks: Uint8Array, cells: number[]): void {
+  for (const cell of cells) marks[cell] = 0;
+}
+
+function cellsInPlane(cloud: Cloud, plane: Plane, loose: Uint8Array): { bent: number[]; flat: Uint8Array } {
   const { points, normals } = cloud;
   const [x, y, z] = plane.normal;
   const noises = Math.min(4, Math.max(1.5, 3.5 * plane.roughness));
-  const near = new Int32Array(loose.length);
-  let count = 0;
+  const bent: number[] = [];
   const flat = new Uint8Array(loose.length);
   for (let cell = 0, at = 0; cell < loose.length; cell++, at += 3) {
     if (!loose[cell]) continue;
     const heightM = x * points[at]! + y * points[at + 1]! + z * points[at + 2]! - plane.offset;
     if (Math.abs(heightM) > noises * noiseM(points[at + 2]!)) continue;
     if (x * normals[at]! + y * normals[at + 1]! + z * normals[at + 2]! > 0.75) flat[cell] = 1;
-    near[count++] = cell;
+    else bent.push(cell);
   }
-  return { near: near.subarray(0, count), flat };
+  return { bent, flat };
 }
 
 function outline(points: Vec[]): Outline {

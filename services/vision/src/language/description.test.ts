@@ -28,6 +28,7 @@ describe("a description", () => {
     ["second block from the left", { name: "block", orders: ["left"], skip: 1 }],
     ["the cup closest to me", { name: "cup", orders: ["near"], relations: [] }],
     ["box in front", { name: "box", orders: ["near"], relations: [] }],
+    ["cup in front of me", { name: "cup", orders: [], relations: [], unknown: [] }],
     ["box on top", { name: "box", orders: ["high"], relations: [] }],
     ["the mug behind the bowl", { name: "mug", relations: [{ name: "behind", anchors: [{ name: "bowl" }] }] }],
     ["cup closest to the red ball", { relations: [{ name: "beside", anchors: [{ name: "ball" }] }] }],

@@ -37,6 +37,8 @@ export interface Description {
 const ASKING =
   /^(?:(?:please|can you|could you|where(?:'s| is| are)|find|locate|show me|get|grab|pick up|look for|detect|(?:a |the )?(?:pair|piece|slice|bunch) of) )+/;
 const RELATION = new RegExp(`(?<=^| )(?:${RELATION_WORDS.map(([, words]) => `(${words})`).join("|")})(?= )`, "g");
+/** Which all that the camera sees is. */
+const AHEAD_OF_ROBOT = / (?:in front|ahead) of (?:me|us|you|the robot|the camera)\b/;
 const CLOSEST_TO = / (?:closest|nearest)(?: to)?(?= the | an? )/;
 /** After one of these, the words describe the thing but no longer name it. */
 const AFTER_NAME =
@@ -46,7 +48,7 @@ const DEEPEST_RELATION = 3;
 
 /** Never fails: whatever it cannot place ends up in `unknown`, or in a noun that nothing checks. */
 export function describedBy(phrase: string, classes: readonly string[] = [], depth = 0): Description {
-  const text = tidy(phrase).replace(ASKING, "").replace(CLOSEST_TO, " near");
+  const text = tidy(phrase).replace(ASKING, "").replace(AHEAD_OF_ROBOT, "").replace(CLOSEST_TO, " near");
   const clauses = [...text.matchAll(RELATION)].filter(({ index, 0: words }) => {
     const [before, after] = [text.slice(0, index), text.slice(index + words.length)];
     // "On the left" and "in front" place a thing among its like, and relate it to nothing.
@@ -73,7 +75,7 @@ export function describedBy(phrase: string, classes: readonly string[] = [], dep
       description.orders.push(...own.orders);
     } else if (own.noun.surface && name !== "under" && name !== "beside") {
       // "On the left of the table" is about where on it.
-      description.orders.push(...(name === "left" || name === "right" ? [name] : []));
+      description.orders.push(...(name === "left" || name === "right" ? [name] : []), ...own.orders);
       description.unknown.push(own.name);
     } else if (depth >= DEEPEST_RELATION) {
       description.unknown.push(...words);

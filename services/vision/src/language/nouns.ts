@@ -75,8 +75,8 @@ const NOUNS = new Map<string, Noun>([
   ...called("teddy bear", "teddy"),
   ...called("hair drier", "hair dryer, hairdryer"),
   // These end in a word that is known, and are another kind of thing.
-  ...each("watering can, trash can, garbage can, petrol can, gas can, jerry can, test tube, power drum", {}),
-  ...each("rugby ball, egg cup, suction cup, magnifying glass, coffee machine, rubiks cube, rubik cube", {}),
+  ...each("watering can, trash can, garbage can, petrol can, gas can, jerry can, test tube", {}),
+  ...each("glasses, rugby ball, egg cup, suction cup, magnifying glass, rubiks cube, rubik cube", {}),
 ]);
 
 const singularsOf = (words: string): string[] => [

@@ -36,6 +36,7 @@ describe("a place phrase", () => {
     ["any empty spot on the table", "raised"],
     ["an empty area of the desk", "raised"],
     ["on the floor", "floor"],
+    ["on the table in front of the robot", "raised"],
     ["the table", "raised"],
     ["anywhere", undefined],
     ["桌子上", "raised"],
@@ -54,6 +55,8 @@ describe("a place phrase", () => {
     "to the front left of the cup",
     "-5 cm left of the cup",
     "where the sun shines",
+    "in front of the robot",
+    "to the right next to the cup",
     "to the left of",
     "yellow block",
   ])("does not force %j into a relation", (query) => {

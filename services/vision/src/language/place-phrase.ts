@@ -103,7 +103,8 @@ function leadingRelation(text: string, hasAnchor: boolean): PlacePhrase | undefi
     const { noun, unknown, colours, orders } = describedBy(own);
     // "In an empty spot next to the cup" starts with a relation that relates nothing.
     if (EMPTY_SPOT.test(own) || /^ (an?|the) (spot|space|place|area|point|position) ?$/i.test(own)) continue;
-    if (FINER.test(text.slice(0, match.index).replace(/\bright $/i, "")) || relation === "under") return undefined;
+    if (FINER.test(text.slice(0, match.index).replace(/(?<!the )\bright $/i, "")) || relation === "under")
+      return undefined;
     if (noun.surface && relation === "on") {
       if (FINER.test(own)) return undefined;
       const unchecked = [...colours.map(({ name }) => name), ...orders, ...unknown];
@@ -111,6 +112,8 @@ function leadingRelation(text: string, hasAnchor: boolean): PlacePhrase | undefi
       continue;
     }
     const anchor = text.slice(start).trim();
+    // The robot is not in its own picture.
+    if (/^(me|us|you|(the )?(robot|camera))$/i.test(anchor)) return relation === "front" ? onSurface : undefined;
     if ((relation === "on" || relation === "inside") && /^ (the|its) (left|right)( side)?$|^ front$/i.test(own)) break;
     if (relation === "inside" && FINER.test(own) && / of /i.test(own)) return undefined;
     if (relation === "on" && /\b(corner|edge|end|side) of /i.test(own)) return undefined;

@@ -42,7 +42,8 @@ export function choose(scene: Scene, description: Description): Choice {
   const unsure = (doubt: Choice["doubt"]): Choice => ({ verdict: "unsure", matches: [], ranked, unchecked, doubt });
 
   if (!canCheck(scene, description.noun)) return { ...unsure("noun"), unchecked: [description.name, ...unchecked] };
-  if (description.tangled) return unsure("wording");
+  // In "something to drink", the words that nothing checks are all there is.
+  if (description.tangled || (description.noun.anything && description.unknown.length)) return unsure("wording");
   const fitting = distinct(bestFirst(scored, ({ sure }) => sure)).filter(({ sure }) => sure >= SURE);
   if (fitting.length <= description.skip) {
     const possible = scored.some(

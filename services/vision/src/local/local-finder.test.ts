@@ -1,5 +1,9 @@
-import { FailureCode } from "@robot-control/contracts/common";
+import { create } from "@bufbuild/protobuf";
+import { FailureCode, FrameSchema } from "@robot-control/contracts/common";
+import { toJpeg, toWireDepth } from "@robot-control/frames";
+import { seededRandom } from "@robot-control/geometry";
 import { DEFAULT_LENS, TABLE_TOP_Z } from "@robot-control/sim";
+import sharp from "sharp";
 import { describe, expect, it } from "vitest";
 import { iou } from "../box.ts";
 import { expectWithin, photo } from "../testing/harness.ts";
@@ -44,7 +48,12 @@ describe("in the simulator's room, with no detector", async () => {
 
   it("lists the words that it could not check, and asks when they may be what matters", async () => {
     expect((await finder.locate(frame, "yellow plastic toy block")).uncheckedWords).toEqual(["plastic", "toy"]);
-    for (const query of ["plastic block", "the block that is not yellow"]) {
+    for (const query of [
+      "plastic block",
+      "the block that is not yellow",
+      "something yellow to eat",
+      "the shiny yellow thing",
+    ]) {
       expect((await finder.locate(frame, query)).failure?.code).toBe(FailureCode.UNSURE);
     }
     expect((await finder.locate(frame, "block")).otherMatches).toHaveLength(1);
@@ -166,4 +175,31 @@ it("never takes colour alone for proof, and offers it in a photo", async () => {
   const { match, failure, candidates } = await finder.locate(frame, "red block");
   expect([match, failure?.code]).toEqual([undefined, FailureCode.UNSURE]);
   expectWithin(candidates![0]!.box, red, 3);
+});
+
+describe("a frame that shows nothing sensible", () => {
+  const random = seededRandom(1);
+  it.each<[string, number, number, (pixel: number) => number]>([
+    ["no depth readings", 640, 480, () => 0],
+    ["a bare wall", 640, 480, () => 1000],
+    ["wild noise", 640, 480, () => 65535 * random() ** 4],
+    ["fine noise", 640, 480, () => 800 + 40 * random()],
+    ["stripes", 640, 480, (pixel) => (pixel % 16 < 8 ? 500 : 900)],
+    ["one pixel", 1, 1, () => 1000],
+    ["one row", 4096, 1, () => 1000],
+  ])("gives no box for %s", async (_, width, height, millimetres) => {
+    const blank = sharp({ create: { width, height, channels: 3, background: "grey" } });
+    const frame = create(FrameSchema, {
+      width,
+      height,
+      jpeg: await toJpeg(blank),
+      depth: toWireDepth(
+        Uint16Array.from({ length: width * height }, (_, pixel) => millimetres(pixel)),
+        0.001,
+      ),
+      intrinsics: { fx: 600, fy: 600, cx: width / 2, cy: height / 2 },
+    });
+    const { match, failure } = await finder.locate(frame, "the nearest ball");
+    expect([match, failure?.reason]).toEqual([undefined, expect.any(String)]);
+  });
 });
