@@ -180,7 +180,12 @@ export function scoreOnSimScenes(count: number, maxTableDepthM = 0.3) {
     }
     score.returned++;
     score.worstHeightM = Math.max(score.worstHeightM, Math.abs(spot.point[2] - surfaceZ));
-    score.touching += Number(things.some((thing) => gapTo(thing, spot.point) <= RADIUS_M));
+    const touched = things.find((thing) => gapTo(thing, spot.point) <= RADIUS_M);
+    score.touching += Number(touched !== undefined);
+    if (touched)
+      score.faults.push(
+        `seed ${seed}: ${spot.point} touches ${JSON.stringify(touched)}, seen by ${JSON.stringify(lens)}`,
+      );
     score.overhanging += Number(table !== undefined && gapTo(table, spot.point) > -RADIUS_M);
     const { reachable, suggestedMoves, info } = judgeReach(ROBOT, spot.point, seenObstacles(scene, ROBOT, IDENTITY));
     if (reachable) continue;

@@ -94,7 +94,9 @@ export function findPlane(
 
   let best: Plane | undefined;
   let bestCount = 0;
-  for (let trial = 0; trial < TRIALS; trial++) {
+  // It ends once a better plane would almost surely have been drawn by now.
+  const isSettled = (trials: number): boolean => (1 - (bestCount / scored.length) ** 3) ** trials < 1e-9;
+  for (let trial = 0; trial < TRIALS && !isSettled(trial); trial++) {
     const plane = fitPlane(cloud, [pick(), pick(), pick()], up);
     if (!isLevel(plane)) continue;
     const count = pointsNear(plane, cloud, scored, toleranceM).length;

@@ -12,6 +12,8 @@ export interface Approach {
 
 /** The point ends this far inside the arm's limits, which allows for the moves' own errors. */
 const INSIDE_REACH_M = 0.02;
+/** A smaller gap is within the error of depth and of the moves, and so counts as none. */
+const MIN_GAP_M = 0.015;
 const HEADING_STEP_RAD = Math.PI / 90;
 /** The base rolls over what is lower, and passes under what is higher. */
 const [MIN_OBSTACLE_HEIGHT_M, MAX_OBSTACLE_HEIGHT_M] = [0.025, 0.4];
@@ -25,23 +27,21 @@ function findObstacles(scene: Scene, { base }: Robot, nowFromCapture: Transform)
     scene.surfaces.find(({ outline }) => outline.distanceTo(base.footprint_length_m / 2, 0) < base.obstacle_gap_m / 2);
   const { x: shiftX, y: shiftY, yaw } = toPlanar(nowFromCapture);
   const [cos, sin] = [Math.cos(yaw), Math.sin(yaw)];
-  const byCentimetre = new Map<number, [number, number]>();
+  const takenCentimetres = new Set<number>();
+  const obstacles: number[] = [];
   for (let at = 0; at < xyz.length; at += 3) {
-    const [x, y, z] = [xyz[at]!, xyz[at + 1]!, xyz[at + 2]!];
+    const x = xyz[at]!;
+    const y = xyz[at + 1]!;
+    const z = xyz[at + 2]!;
     const heightM = ground ? heightAbove(ground.plane, x, y, z) : z;
-    if (
-      !(heightM > MIN_OBSTACLE_HEIGHT_M && heightM < MAX_OBSTACLE_HEIGHT_M) ||
-      heightM < 3 * scene.flatnessAt(x, y, z)
-    )
-      continue;
+    if (!(heightM > MIN_OBSTACLE_HEIGHT_M && heightM < MAX_OBSTACLE_HEIGHT_M)) continue;
+    const centimetre = (Math.round(x * 100) * 10_000 + Math.round(y * 100)) | 0;
     const isOwnBody = Math.abs(x) < base.footprint_length_m / 2 && Math.abs(y) < base.footprint_width_m / 2;
-    if (!isOwnBody)
-      byCentimetre.set(Math.round(x * 100) * 10_000 + Math.round(y * 100), [
-        shiftX + cos * x - sin * y,
-        shiftY + sin * x + cos * y,
-      ]);
+    if (isOwnBody || heightM < 3 * scene.flatnessAt(x, y, z) || takenCentimetres.has(centimetre)) continue;
+    takenCentimetres.add(centimetre);
+    obstacles.push(shiftX + cos * x - sin * y, shiftY + sin * x + cos * y);
   }
-  return Float32Array.from([...byCentimetre.values()].flat());
+  return new Float32Array(obstacles);
 }
 
 /** The obstacles, found when first asked for. */
@@ -64,7 +64,7 @@ function gapOnDrive({ base }: Robot, obstacles: Float32Array, heading: number, d
     const asideM = Math.max(0, Math.abs(cos * obstacles[at + 1]! - sin * obstacles[at]!) - base.footprint_width_m / 2);
     gapM = Math.min(gapM, Math.sqrt(beyondM * beyondM + asideM * asideM));
   }
-  return gapM;
+  return gapM < Math.min(MIN_GAP_M, base.obstacle_gap_m) ? 0 : gapM;
 }
 
 function toMoves({ base }: Robot, heading: number, distanceM: number): Approach["moves"] {

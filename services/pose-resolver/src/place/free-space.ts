@@ -15,28 +15,26 @@ const MAX_BOWL_WIDTH_M = 0.25;
 /** Depth is missing for about this far around the foot of a thing. */
 const FOOT_GAP_M = 0.025;
 
-/** The cells that can be got to from the surface itself, over flat ground and the things that stand on it. */
-function joinedToSurface(map: SurfaceMap, isOnSurface: FreeSpaceRules["isOnSurface"]): number[][] {
+/** 1 for each cell that is seen to be a free part of the wanted surface. */
+export function freeCells(map: SurfaceMap, { isOnSurface, hollows }: FreeSpaceRules): Uint8Array {
   const { side, states, cellM } = map;
   const isPassable = new Uint8Array(states.length);
   for (let cell = 0; cell < states.length; cell++) isPassable[cell] = states[cell] === OCCUPIED ? 0 : 1;
   const toThings = distanceTransform(isPassable, side);
+  // The surface is what can be got to from a known part of it, over flat ground and the things that stand on it.
   for (let cell = 0; cell < states.length; cell++) {
     isPassable[cell] = states[cell] === FLAT || (states[cell] !== DROP && toThings[cell]! * cellM < FOOT_GAP_M) ? 1 : 0;
   }
-  return gridRegions(side, isPassable).filter((cells) =>
-    cells.some((cell) => isOnSurface(map.xOf(cell), map.yOf(cell))),
-  );
-}
-
-/** 1 for each cell that is seen to be a free part of the wanted surface. */
-export function freeCells(map: SurfaceMap, { isOnSurface, hollows }: FreeSpaceRules): Uint8Array {
-  const { side, states } = map;
   const isHollow = hollowCells(map, hollows === "skip-small" ? MAX_BOWL_WIDTH_M : Number.POSITIVE_INFINITY);
   const wanted = hollows === "only" ? 1 : 0;
   const isFree = new Uint8Array(states.length);
-  for (const cells of joinedToSurface(map, isOnSurface)) {
-    for (const cell of cells) if (states[cell] === FLAT && isHollow[cell] === wanted) isFree[cell] = 1;
+  for (const cells of gridRegions(side, isPassable)) {
+    if (!cells.some((cell) => isOnSurface(map.xOf(cell), map.yOf(cell)))) continue;
+    for (let at = 0; at < cells.length; at++) {
+      const cell = cells[at]!;
+      // A round thing bulges a little past its last reading, over ground that is seen to be flat.
+      if (states[cell] === FLAT && isHollow[cell] === wanted && toThings[cell]! > 1) isFree[cell] = 1;
+    }
   }
   // Nothing is known beyond the map.
   isFree.fill(0, 0, side).fill(0, -side);

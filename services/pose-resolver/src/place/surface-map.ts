@@ -26,7 +26,7 @@ export interface Area {
   readonly halfSideM: number;
 }
 
-const MAX_CELLS_PER_SIDE = 200;
+const MAX_CELLS_PER_SIDE = 180;
 const MIN_CELL_M = 0.002;
 /** What hangs lower than this over a spot is in the way of the arm. */
 const HEADROOM_M = 0.3;
@@ -80,6 +80,7 @@ export class SurfaceMap {
     const [xx, xy, xz, yx, yy, yz, zx, zy, zz] = rotationMatrix(cameraFromBase.rotation);
     const [tx, ty, tz] = cameraFromBase.translation;
     const [normalX, normalY] = rotate(cameraFromBase.rotation, this.plane.normal);
+    const [descentPerPxX, descentPerPxY] = [(scaleM * normalX) / fx, (scaleM * normalY) / fy];
     const cameraHeightM = heightAbove(this.plane, ...baseFromCamera.translation);
     const distorted = isDistorted(camera);
     // Far outside the picture, a distortion polynomial folds back into it.
@@ -103,15 +104,16 @@ export class SurfaceMap {
       if (column < stepPx || row < stepPx || column >= width - stepPx || row >= height - stepPx) continue;
 
       const toleranceM = flatnessM(depthM);
+      // How much nearer to the plane a ray comes for each unit of depth, at the cell's pixel.
+      const descent = (scaleM * cameraHeightM) / depthM - descentPerPxX * (column - u) - descentPerPxY * (row - v);
       let readings = 0;
       let strays = 0;
       let sumM = 0;
-      for (let atRow = row - stepPx; atRow <= row + stepPx; atRow += stepPx) {
-        for (let atColumn = column - stepPx; atColumn <= column + stepPx; atColumn += stepPx) {
-          const value = values[atRow * width + atColumn]!;
+      for (let down = -stepPx; down <= stepPx; down += stepPx) {
+        for (let right = -stepPx; right <= stepPx; right += stepPx) {
+          const value = values[(row + down) * width + column + right]!;
           if (value === 0) continue;
-          const descent = cameraHeightM / depthM - (normalX * (atColumn - u)) / fx - (normalY * (atRow - v)) / fy;
-          const heightM = cameraHeightM - descent * value * scaleM;
+          const heightM = cameraHeightM - value * (descent - descentPerPxX * right - descentPerPxY * down);
           readings++;
           sumM += heightM;
           if (Math.abs(heightM) > 2 * toleranceM) strays++;

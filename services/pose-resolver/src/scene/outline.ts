@@ -1,5 +1,5 @@
 import type { PointCloud } from "@robot-control/geometry";
-import { quantile } from "../statistics.ts";
+import { extent } from "../statistics.ts";
 
 const SIDES = 16;
 const STEP_RAD = (2 * Math.PI) / SIDES;
@@ -14,13 +14,20 @@ export class Outline {
   /** @param strayShare The share of points that may lie beyond each side, as depth has stray readings at edges. */
   static around({ xyz }: Pick<PointCloud, "xyz">, indices: readonly number[], strayShare = 0): Outline {
     const along = new Float32Array(Math.min(indices.length, MAX_SAMPLES));
-    const reaches = COS.map((cos, side) => {
-      for (let sample = 0; sample < along.length; sample++) {
-        const at = 3 * indices[Math.floor((sample * indices.length) / along.length)]!;
-        along[sample] = cos * xyz[at]! + SIN[side]! * xyz[at + 1]!;
-      }
-      return strayShare > 0 ? quantile(along, 1 - strayShare) : along.reduce((a, b) => Math.max(a, b));
-    });
+    const [xs, ys] = [new Float32Array(along.length), new Float32Array(along.length)];
+    for (let sample = 0; sample < along.length; sample++) {
+      const at = 3 * indices[Math.floor((sample * indices.length) / along.length)]!;
+      xs[sample] = xyz[at]!;
+      ys[sample] = xyz[at + 1]!;
+    }
+    const reaches = new Float64Array(SIDES);
+    for (let side = 0; side < SIDES / 2; side++) {
+      for (let sample = 0; sample < along.length; sample++)
+        along[sample] = COS[side]! * xs[sample]! + SIN[side]! * ys[sample]!;
+      const [least, most] = extent(along, strayShare);
+      reaches[side] = most;
+      reaches[side + SIDES / 2] = -least;
+    }
     return new Outline(reaches);
   }
 

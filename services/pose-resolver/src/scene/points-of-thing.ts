@@ -23,7 +23,9 @@ export const contains = ({ x1, y1, x2, y2 }: Rect, x: number, y: number): boolea
   x >= x1 && x < x2 && y >= y1 && y < y2;
 export const areaOf = ({ x1, y1, x2, y2 }: Rect): number => Math.max(0, x2 - x1) * Math.max(0, y2 - y1);
 
-function cloudIn({ camera, filled: { values, scaleM }, baseFromCamera }: Scene, window: Rect): PointCloud {
+function cloudIn(scene: Scene, window: Rect): PointCloud {
+  const { camera, depth, baseFromCamera } = scene;
+  const values = scene.filledIn(window);
   const stride = Math.ceil(Math.sqrt(areaOf(window) / MAX_POINTS));
   const [width, height] = [Math.ceil((window.x2 - window.x1) / stride), Math.ceil((window.y2 - window.y1) / stride)];
   const matrix = rotationMatrix(baseFromCamera.rotation);
@@ -31,7 +33,8 @@ function cloudIn({ camera, filled: { values, scaleM }, baseFromCamera }: Scene, 
   const xyz = new Float32Array(3 * width * height);
   for (let row = window.y1, at = 0; row < window.y2; row += stride) {
     for (let column = window.x1; column < window.x2; column += stride) {
-      const depthM = values[row * camera.width + column]! * scaleM || Number.NaN;
+      const depthM =
+        values[(row - window.y1) * (window.x2 - window.x1) + column - window.x1]! * depth.scaleM || Number.NaN;
       const ray = distorted ? unproject(camera, [column, row], 1) : undefined;
       const x = ray ? ray[0] : (column - camera.cx) / camera.fx;
       const y = ray ? ray[1] : (row - camera.cy) / camera.fy;

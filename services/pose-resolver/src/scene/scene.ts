@@ -1,3 +1,4 @@
+import type { Rect } from "@robot-control/frames";
 import {
   type Camera,
   type DepthMap,
@@ -37,8 +38,20 @@ export class Scene {
     this.stride = Math.max(1, Math.round(Math.max(depth.camera.width, depth.camera.height) / FINE_SIDE));
   }
 
+  /** A part of the depth image, row after row, with its speckle closed. */
+  filledIn({ x1, y1, x2, y2 }: Rect): Uint16Array {
+    const [columns, { width }] = [x2 - x1, this.camera];
+    const values = new Uint16Array(columns * (y2 - y1));
+    for (let row = y1; row < y2; row++)
+      values.set(this.depth.values.subarray(row * width + x1, row * width + x2), (row - y1) * columns);
+    return fillSpeckle(values, columns, 2 * this.stride);
+  }
+
   get filled(): DepthMap {
-    this.#filled ??= fillSpeckle(this.depth, 2 * this.stride);
+    this.#filled ??= {
+      ...this.depth,
+      values: this.filledIn({ x1: 0, y1: 0, x2: this.camera.width, y2: this.camera.height }),
+    };
     return this.#filled;
   }
 
@@ -50,7 +63,7 @@ export class Scene {
 
   /** Half as dense and far less noisy, for surfaces. */
   get smooth(): PointCloud {
-    this.#smooth ??= smoothCloud(this.filled, 2 * this.stride, this.baseFromCamera);
+    this.#smooth ??= smoothCloud(this.depth, 2 * this.stride, this.baseFromCamera);
     return this.#smooth;
   }
 

@@ -1,8 +1,8 @@
 import { type DepthMap, type PointCloud, resizeCamera, type Transform, toPointCloud } from "@robot-control/geometry";
 
 const SAMPLES_PER_SIDE = 4;
-/** Readings of one block that spread over more than this share of their depth lie on both sides of an edge. */
-const MAX_SPREAD = 0.06;
+/** Readings of one block that deviate by more than this share of their depth lie on both sides of an edge. */
+const MAX_DEVIATION = 0.022;
 
 /** A point for each square block of pixels, from the block's mean depth. A block across an edge gives none. */
 export function smoothCloud(
@@ -22,17 +22,16 @@ export function smoothCloud(
       const corner = (row * camera.width + column) * blockPx;
       let sum = 0;
       let readings = 0;
-      let least = 65535;
-      let most = 0;
+      let squares = 0;
+      // No branches, as this is the hottest loop. A hole adds nothing to any of the three.
       for (let sample = 0; sample < offsets.length; sample++) {
         const value = values[corner + offsets[sample]!]!;
-        if (value === 0) continue;
         sum += value;
-        readings++;
-        if (value < least) least = value;
-        if (value > most) most = value;
+        squares += value * value;
+        readings += (value + 65535) >>> 16;
       }
-      if (readings > 0 && most - least <= MAX_SPREAD * least) means[index] = sum / readings + 0.5;
+      if (readings > 0 && squares * readings - sum * sum <= MAX_DEVIATION ** 2 * sum * sum)
+        means[index] = sum / readings + 0.5;
     }
   }
   const blocks = resizeCamera({ ...camera, width: width * blockPx, height: height * blockPx }, width, height);

@@ -84,6 +84,7 @@ export function findSurfaces(cloud: PointCloud, cameraAt: Vec3): Surface[] {
     if (!found || found.inliers.length < MIN_POINTS) continue;
     surfaces.push({ plane: found.plane, points: found.inliers, outline: Outline.around(cloud, found.inliers) });
     // A low step, as onto a book, can join two surfaces into one region.
+    if (found.inliers.length > region.length - MIN_POINTS) continue;
     queue.push(region.filter((index) => heightOf(found.plane, index) > 2 * toleranceM));
   }
   return surfaces;

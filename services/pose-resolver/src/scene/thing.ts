@@ -1,7 +1,7 @@
 import { FailureCode } from "@robot-control/contracts/common";
 import type { Rect } from "@robot-control/frames";
 import type { Vec3 } from "@robot-control/geometry";
-import { quantile } from "../statistics.ts";
+import { extent } from "../statistics.ts";
 import { Unanswerable } from "../unanswerable.ts";
 import { Outline } from "./outline.ts";
 import { areaOf, contains, pointsOfThing } from "./points-of-thing.ts";
@@ -34,7 +34,7 @@ export function pointsInBox({ smooth: { width, stride } }: Scene, { points }: Su
 function toThing(box: Rect, xyz: Float32Array, points: readonly number[], ownSurfaces: readonly Surface[]): Thing {
   const outline = Outline.around({ xyz }, points, STRAY_SHARE);
   const heights = Float32Array.from(points, (index) => xyz[3 * index + 2]!);
-  const [bottomZ, topZ] = [quantile(heights, STRAY_SHARE), quantile(heights, 1 - STRAY_SHARE)];
+  const [bottomZ, topZ] = extent(heights, STRAY_SHARE);
   return { box, outline, bottomZ, topZ, centre: [outline.x, outline.y, (bottomZ + topZ) / 2], ownSurfaces };
 }
 
