@@ -25,6 +25,8 @@ PITCH_RAD = math.radians(24)
 FOCAL_PER_WIDTH = 0.85
 DEPTH_BASELINE_M = 0.035
 ARM_PERIOD_S = 0.02
+COLOR_NOISE = 2.0
+DEPTH_NOISE_M = 0.0015
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,8 @@ class Form:
     delay_s: float = 0.0
     # "silent" sends nothing, and "repeating" sends one stamp for ever.
     frozen: str | None = None
+    # Adds a sensor's grain, without which pictures compress far better than real ones.
+    noisy: bool = False
 
 
 def _link(parent: str, child: str, matrix: Pose, stamp: Time) -> TransformStamped:
@@ -168,10 +172,15 @@ class Camera:
     def _render(self, world_from_link: Pose) -> list[tuple[Stream, Any]]:
         form = self._form
         rgb, metres = render(self._color.rays, world_from_link @ BODY_FROM_OPTICAL)
+        noise = np.random.default_rng(1)
+        if form.noisy:
+            rgb = np.clip(rgb + noise.normal(0, COLOR_NOISE, rgb.shape), 0, 255).astype(np.uint8)
         images = [(self._color, color_message(rgb, form.color, form.padding))]
         if self._depth and form.depth:
             if not self._shares_view:
                 metres = render(self._depth.rays, world_from_link @ self._link_from_depth)[1]
+            if form.noisy:
+                metres = metres + noise.normal(0, DEPTH_NOISE_M, metres.shape).astype(np.float32)
             images.append((self._depth, depth_message(metres, form.depth, form.padding, form.big_endian)))
         return images
 

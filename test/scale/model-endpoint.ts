@@ -5,7 +5,7 @@ import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 
 /** Where test/robot's camera sees its yellow block from the origin, in thousandths of the picture. */
-export const YELLOW_BLOCK = { "4:3": [399, 393, 461, 499], "16:9": [399, 362, 461, 504] };
+export const YELLOW_BLOCK = { "4:3": [400, 367, 464, 467], "16:9": [399, 328, 464, 460] };
 
 /** An OpenAI-compatible endpoint that gives one answer after a fixed time. It is for timing, and says nothing of accuracy. */
 export async function startModelEndpoint(delayMs: number, box: number[] = YELLOW_BLOCK["4:3"]) {

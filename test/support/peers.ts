@@ -10,6 +10,7 @@ export const PEERS = {
   nodeFolder: join(folder, "node/bin"),
   node: join(folder, "node/bin/node"),
   python: join(folder, "python/bin/python"),
+  grpcPython: join(folder, "grpc/bin/python"),
   openclaw: join(folder, "openclaw/node_modules/.bin/openclaw"),
   conformance: join(folder, "conformance/node_modules/.bin/conformance"),
 };
@@ -20,7 +21,7 @@ export const hasEspeak = (process.env.PATH ?? "").split(":").some((path) => exis
 
 export const describeWithEspeak = describeNeeding(hasEspeak, "This needs espeak-ng. Run scripts/install-peers.");
 
-export const describeWithPeer = (name: "python" | "conformance") =>
+export const describeWithPeer = (name: "python" | "conformance" | "grpc") =>
   describeNeeding(isInstalled(name), "This needs outside MCP clients. Run scripts/install-peers.");
 
 export const describeWithOpenClaw = describeNeeding(

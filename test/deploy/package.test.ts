@@ -1,0 +1,34 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { Fleet, until, WITHOUT_ROS } from "../scale/fleet.ts";
+import { describeNeeding } from "../support/needs.ts";
+import { playScenario } from "./scenario.ts";
+
+const INSTALLS = process.env.ROBOT_TEST_INSTALLS ?? "";
+
+const describeInstalled = describeNeeding(Boolean(INSTALLS), "Run scripts/test-package.", { requiredInCi: false });
+
+describeInstalled("the package, installed outside the checkout", () => {
+  test.each(["tarball/node_modules/.bin", "git/node_modules/.bin", "global/bin"])(
+    "%s/robot_control runs the simulator and the detector",
+    async (folder) => {
+      const program = join(INSTALLS, folder, "robot_control");
+      const fleet = new Fleet({ ...WITHOUT_ROS, ROBOT_CONTROL_VISION_DETECTOR: undefined });
+      onTestFinished(() => fleet.close());
+      const up = await fleet
+        .spawn([program, "up", "--sim", "--port", "0"], {
+          ROBOT_CONTROL_TELEMETRY_OTLP_ENDPOINT: "http://127.0.0.1:4318",
+        })
+        .ready();
+      const command = (args: string) =>
+        fleet.spawn([program, ...args.split(" ")], { ROBOT_CONTROL_URL: up.address }).succeeded();
+      const detectorState = async () => JSON.parse(await command("call-tool GetStatus")).vision.detector_state;
+      await until("the detector is ready", async () => (await detectorState()) === "ready");
+      expect((await playScenario(command)).map(existsSync)).toEqual([true, true, true]);
+      expect(await detectorState()).toBe("ready");
+      expect(await command("keys")).toContain("cert.pem");
+    },
+    120_000,
+  );
+});
