@@ -1,4 +1,5 @@
 // Takes the console's pictures from the simulator: scripts/isolated npx tsx scripts/screenshots.ts FOLDER
+import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { launchBrowser } from "../test/support/browser.ts";
 import { startSimSuite } from "../test/support/sim-suite.ts";
@@ -10,10 +11,13 @@ await suite.call("GetBbox", { query: "yellow block on the table" });
 await suite.call("GetBbox", { query: "red teapot" });
 await suite.call("Move", { direction: "forward", distance: 0.3 });
 
+const { place_verify_image } = await suite.call("GetPlacePoint", { query: "to the right of the yellow block" });
+copyFileSync(place_verify_image, join(folder, "place.jpg"));
+
 const browser = await launchBrowser();
 for (const colorScheme of ["light", "dark"] as const) {
   for (const [name, viewport] of Object.entries({
-    desktop: { width: 1280, height: 800 },
+    desktop: { width: 1280, height: 840 },
     phone: { width: 390, height: 844 },
   })) {
     const page = await browser.newPage({ viewport, colorScheme });
@@ -27,6 +31,7 @@ for (const colorScheme of ["light", "dark"] as const) {
     await page.locator(".screen:not(.stale)").waitFor();
     await page.evaluate("scrollTo(0, 0)");
     await page.screenshot({ path: join(folder, `${name}-${colorScheme}.png`), fullPage: true });
+    if (name === "desktop") await page.screenshot({ path: join(folder, `first-screen-${colorScheme}.png`) });
     await page.close();
   }
 }

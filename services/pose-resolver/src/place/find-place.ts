@@ -27,7 +27,7 @@ export type Place = { readonly freeArea: Mask } & (
   | { readonly spot?: undefined; readonly reason: string }
 );
 
-const [MAX_RADIUS_M, MAX_DISTANCE_M] = [0.5, 2];
+const [MAX_RADIUS_M, MAX_DISTANCE_M] = [1, 2];
 
 function searchesFor(scene: Scene, { placement, radiusM, robot, nowFromCapture }: PlaceRequest): Search[] {
   const { relation, anchors, distanceM, surface, pixel } = placement;
