@@ -5,5 +5,6 @@ export { HOW_TO_MAKE_A_TOKEN, isLoopback, withoutBrackets } from "./loopback.ts"
 export { secretHider } from "./secrets.ts";
 export { type PartialSettings, type Settings, settingsWith } from "./settings.ts";
 export { SettingsError } from "./settings-error.ts";
+export { readText } from "./sources/read-text.ts";
 export { checkedModel, type ModelSettings, modelVariables, saveModel } from "./sources/saved-model.ts";
 export { didYouMean } from "./suggest.ts";
