@@ -4,6 +4,7 @@ import { Detector, detectorName } from "./detector/detector.ts";
 import { connectChat } from "./hosted/chat.ts";
 import { HybridFinder } from "./hosted/hybrid-finder.ts";
 import { OnlineFinder } from "./hosted/online-finder.ts";
+import { watchingForDrops } from "./hosted/sight.ts";
 import { LocalFinder } from "./local/local-finder.ts";
 
 /** All that depends on vision's settings, so that it can be replaced as one. */
@@ -16,7 +17,7 @@ export interface Pipeline {
 /** Takes over `previous`'s detector if it is still the right one. Settings that cannot work throw a `SettingsError`. */
 export function buildPipeline(all: Settings, log: Logger, previous?: Pipeline): Pipeline {
   const settings = all.vision;
-  const chat = settings.mode === "Local" ? undefined : connectChat(all);
+  const chat = settings.mode === "Local" ? undefined : watchingForDrops(connectChat(all));
   const name = detectorName(settings);
   const isSame = previous?.detector?.name === name && previous.settings.device === settings.device;
   const detector = isSame ? previous.detector : name ? new Detector(settings, log) : undefined;

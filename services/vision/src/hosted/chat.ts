@@ -7,8 +7,13 @@ import { type Fault, faultOf } from "./faults.ts";
 import { excerpt, ModelError } from "./model-error.ts";
 import { wireName } from "./model-name.ts";
 
-/** Shows the model one picture and one prompt, and gives its reply. A fault is a `ModelError`. */
-export type Chat = (jpeg: Uint8Array, prompt: string, call: CallContext) => Promise<string>;
+interface Completion {
+  text: string;
+  promptTokens?: number | undefined;
+}
+
+/** One chat completion, with its retries. A fault is a `ModelError`. */
+export type Complete = (jpeg: Uint8Array, prompt: string, call: CallContext) => Promise<Completion>;
 
 const ATTEMPTS = 4;
 const FIRST_BACKOFF_MS = 500;
@@ -21,13 +26,16 @@ const choice = z.object({
   // Thinking that comes in `reasoning` or `reasoning_content` is dropped here: it holds guesses, and not the answer.
   message: z.object({ content: z.union([z.string(), z.array(z.object({ text: z.string().optional() }))]).nullish() }),
 });
-const completion = z.object({ choices: z.tuple([choice], choice) });
+const completion = z.object({
+  choices: z.tuple([choice], choice),
+  usage: z.object({ prompt_tokens: z.number() }).optional().catch(undefined),
+});
 
 /**
  * Plain fetch, as OpenAI's client drops error bodies that are not in its own shape, Gemini's among them.
  * No temperature or token limit is sent, since Kimi and OpenAI's reasoning models refuse them.
  */
-export function connectChat(settings: Settings): Chat {
+export function connectChat(settings: Settings): Complete {
   const { mode, base_url, model, api_key, timeout_s } = settings.vision;
   if (!base_url || !model) {
     throw new SettingsError(
@@ -43,7 +51,7 @@ export function connectChat(settings: Settings): Chat {
   const name = wireName(model, url);
   const hideSecrets = secretHider(settings);
 
-  async function post(body: string, signal: AbortSignal): Promise<string | Fault> {
+  async function post(body: string, signal: AbortSignal): Promise<Completion | Fault> {
     let response: Response;
     let text: string;
     try {
@@ -72,7 +80,7 @@ export function connectChat(settings: Settings): Chat {
     try {
       for (let attempt = 1; ; attempt++) {
         const outcome = await post(body, signal);
-        if (typeof outcome === "string") return outcome;
+        if ("text" in outcome) return outcome;
         const waitMs = outcome.waitMs ?? FIRST_BACKOFF_MS * 2 ** (attempt - 1) * (1 + Math.random() / 4);
         if (!outcome.passing || attempt === ATTEMPTS || Date.now() + waitMs >= endMs) {
           const told = outcome.waitMs ? ` It asks for a wait of ${Math.ceil(outcome.waitMs / 1000)} s.` : "";
@@ -102,7 +110,7 @@ async function readBounded(response: Response): Promise<string> {
   return Buffer.concat(chunks).toString();
 }
 
-function contentOf(text: string, headers: Headers): string | Fault {
+function contentOf(text: string, headers: Headers): Completion | Fault {
   let parsed: z.infer<typeof completion>;
   try {
     parsed = completion.parse(JSON.parse(text));
@@ -118,5 +126,6 @@ function contentOf(text: string, headers: Headers): string | Fault {
   if (finish_reason === "length") {
     return { reason: "The model ran out of tokens before it finished. Use one that thinks less.", passing: false };
   }
-  return content?.trim() || { reason: "The model's reply is empty. Try again, or use another model.", passing: false };
+  if (content?.trim()) return { text: content.trim(), promptTokens: parsed.usage?.prompt_tokens };
+  return { reason: "The model's reply is empty. Try again, or use another model.", passing: false };
 }

@@ -2,11 +2,11 @@ import { type Picture, toJpeg } from "@robot-control/frames";
 import type { CallContext } from "@robot-control/rpc";
 import sharp from "sharp";
 import type { Box } from "../box.ts";
-import type { Chat } from "./chat.ts";
 import { answerFormat, type ConventionName, type Coordinates, sharesOf, steadySize } from "./conventions.ts";
 import { ModelError } from "./model-error.ts";
-import { boxPrompt, SIGHT_PROMPT } from "./prompts.ts";
-import { droppedPicture, finalText, type Mark, readMarks } from "./reply.ts";
+import { boxPrompt } from "./prompts.ts";
+import { droppedPicture, type Mark, readMarks } from "./reply.ts";
+import { type Chat, testSight } from "./sight.ts";
 
 const SIZE = steadySize({ width: 4, height: 3 });
 
@@ -50,9 +50,7 @@ export async function probe(chat: Chat, call: CallContext): Promise<ConventionNa
     // Asked again as it will be from now on, since a model may answer otherwise under another prompt.
     if (native && (await answersIn(native, "blue")) === native) return native;
   }
-  // The weakest model can name a plain colour, and a blind one would hardly guess this one.
-  const plain = await toJpeg(sharp({ create: { width: 448, height: 448, channels: 3, background: "#8020c0" } }));
-  if (/purple|violet|紫/i.test(finalText(await chat(plain, SIGHT_PROMPT, call)))) return "grid";
+  if ((await testSight(chat, call)) === "sees") return "grid";
   throw droppedPicture();
 }
 

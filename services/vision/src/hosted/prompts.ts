@@ -16,5 +16,3 @@ export const pickPrompt = (query: string, count: number): string =>
   `Things in the image are boxed and numbered 1 to ${count}. Each number has the colour of its box. ` +
   `Which one is ${quoted(query)}? Answer only with JSON: {"number": N, "also": [other numbers that fit]}. ` +
   `If it is not in the image, answer {"number": 0}. If it is there but has no box, answer {"number": -1}. ${IF_BLIND}`;
-
-export const SIGHT_PROMPT = "What colour is this image? Answer with one word.";

@@ -23,7 +23,7 @@ const KEYS = {
   point: ["x", "y"],
 };
 
-const NO_PICTURE =
+export const NO_PICTURE =
   /no[ _](image|picture|photo)(?! of)|(can't|cannot|can not|unable to|don't|do not) (see|view|access) (any |an |the )?(attached )?(image|picture|photo)|(image|picture) (was|is|has) not (been )?(attached|provided|included)|(provide|upload|attach) (the|an) (image|picture)|没有(提供|收到|看到)(任何)?图/i;
 const NOTHING =
   /\[\s*\]|^\W*(null|none)\W*$|"(found|visible)"\s*:\s*false|"\w*(box|point)\w*"\s*:\s*null|\bnot (found|visible|present|in the)|\bthere (is|are) no\b|\b(don't|do not|cannot|can't|could not|couldn't) (see|find|locate)|没有|未找到/i;

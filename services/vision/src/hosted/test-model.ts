@@ -4,6 +4,7 @@ import { connectChat } from "./chat.ts";
 import { type ConventionName, profileOf } from "./conventions.ts";
 import { asFailure } from "./model-error.ts";
 import { probe } from "./probe.ts";
+import { watchingForDrops } from "./sight.ts";
 
 export interface ModelVerdict {
   works: boolean;
@@ -19,7 +20,7 @@ const family = (name: ConventionName): ConventionName => (name === "xy_999" ? "x
 export async function testModel(settings: Settings, call: CallContext): Promise<ModelVerdict> {
   const { convention: setting, model = "" } = settings.vision;
   const startMs = performance.now();
-  const seen = await probe(connectChat(settings), call).catch(asFailure);
+  const seen = await probe(watchingForDrops(connectChat(settings)), call).catch(asFailure);
   if (typeof seen !== "string") return { works: false, reason: seen.failure.reason };
   const assumed = setting === "auto" ? profileOf(model) : setting;
   if (assumed && assumed !== "grid" && family(assumed) !== family(seen)) {
