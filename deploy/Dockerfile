@@ -1,11 +1,9 @@
-# Two images: `robot`, with ROS 2, and `vision`, without. The context is the repository's root.
+# The targets are `robot`, with ROS 2, and `vision-cpu` and `vision-cuda`, without. The context is the repository's root.
 ARG ROS_DISTRO=humble
 ARG ROS_BUILD_IMAGE=docker.io/library/ros:${ROS_DISTRO}-ros-base
 ARG ROS_IMAGE=docker.io/library/ros:${ROS_DISTRO}-ros-core
 ARG NODE_IMAGE=docker.io/library/node:24-bookworm-slim
 ARG CUDA_IMAGE=docker.io/nvidia/cuda:12.8.1-cudnn-runtime-ubuntu24.04
-# cpu or cuda, for the vision image.
-ARG DEVICE=cpu
 
 FROM ${NODE_IMAGE} AS node
 
@@ -16,21 +14,8 @@ RUN npm ci --ignore-scripts --no-audit --no-fund && TURBO_TELEMETRY_DISABLED=1 n
     && node --import tsx scripts/assemble-package.ts --standalone
 
 
-FROM build AS build-cpu
-
-FROM build AS build-cuda
-RUN cd node_modules/onnxruntime-node && node script/install.js --onnxruntime-node-install=cuda12 \
-    && cp bin/napi-v6/linux/x64/libonnxruntime_providers_*.so /source/dist/node_modules/onnxruntime-node/bin/napi-v6/linux/x64
-
-FROM build-${DEVICE} AS vision-build
-
 FROM node AS vision-cpu
-
-FROM ${CUDA_IMAGE} AS vision-cuda
-COPY --from=node /usr/local/bin/node /usr/local/bin/
-
-FROM vision-${DEVICE} AS vision
-COPY --from=vision-build /source/dist /opt/robot-control
+COPY --from=build /source/dist /opt/robot-control
 COPY deploy/image/robot_control deploy/image/health-probe /usr/local/bin/
 RUN install -d -o 1000 -g 1000 /var/lib/robot-control
 ENV HOME=/var/lib/robot-control ROBOT_CONTROL_STATE_DIR=/var/lib/robot-control
@@ -63,3 +48,20 @@ USER 1000:1000
 HEALTHCHECK --interval=30s --start-period=30s CMD health-probe "http://127.0.0.1:${ROBOT_CONTROL_MCP_PORT:-8000}/readyz"
 ENTRYPOINT ["robot_control"]
 CMD ["up"]
+
+
+# For x86-64 only, as ONNX Runtime has no CUDA build for Node on arm64.
+FROM build AS cuda-build
+RUN cd node_modules/onnxruntime-node && node script/install.js --onnxruntime-node-install=cuda12 \
+    && cp --parents bin/*/linux/x64/libonnxruntime_providers_*.so /source/dist/node_modules/onnxruntime-node
+
+FROM ${CUDA_IMAGE} AS vision-cuda
+COPY --from=node /usr/local/bin/node /usr/local/bin/
+COPY --from=cuda-build /source/dist /opt/robot-control
+COPY deploy/image/robot_control deploy/image/health-probe /usr/local/bin/
+RUN install -d -o 1000 -g 1000 /var/lib/robot-control
+ENV HOME=/var/lib/robot-control ROBOT_CONTROL_STATE_DIR=/var/lib/robot-control
+USER 1000:1000
+HEALTHCHECK --interval=30s --start-period=30s CMD ["health-probe", "127.0.0.1:8052"]
+ENTRYPOINT ["robot_control"]
+CMD ["serve", "vision"]

@@ -15,8 +15,7 @@ services:
     build:
       context: ..
       dockerfile: deploy/Dockerfile
-      target: vision
-      args: { DEVICE: "${VISION_DEVICE:-cpu}" }
+      target: vision-${VISION_DEVICE:-cpu}
     runtime: ${VISION_RUNTIME:-runc}
     command: [serve, vision]
     restart: unless-stopped

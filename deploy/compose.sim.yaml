@@ -12,7 +12,7 @@ services:
   folders:
     image: &image robot-control-vision:cpu
     pull_policy: never
-    build: { context: .., dockerfile: deploy/Dockerfile, target: vision }
+    build: { context: .., dockerfile: deploy/Dockerfile, target: vision-cpu }
     user: "0:0"
     network_mode: none
     entrypoint: [install, -d, -o, "${OWNER_ID:-1000}", -g, "${OWNER_ID:-1000}", *data]
@@ -27,7 +27,11 @@ services:
     network_mode: host
     restart: unless-stopped
     env_file: [{ path: .env, required: false }]
-    environment: { HOME: *data, ROBOT_CONTROL_STATE_DIR: *data, ROBOT_CONTROL_GRPC_TLS_CERT: /keys/cert.pem }
+    environment:
+      HOME: *data
+      ROBOT_CONTROL_STATE_DIR: *data
+      ROBOT_CONTROL_URL: http://127.0.0.1:${ROBOT_CONTROL_MCP_PORT:-8000}/mcp
+      ROBOT_CONTROL_GRPC_TLS_CERT: /keys/cert.pem
     volumes: [*data-volume, "./keys:/keys:ro"]
     read_only: true
     tmpfs: [/tmp]

@@ -4,6 +4,7 @@ name: robot-control
 x-environment: &environment
   HOME: &data ${DATA_DIR:-/var/lib/robot-control}
   ROBOT_CONTROL_STATE_DIR: *data
+  ROBOT_CONTROL_URL: http://127.0.0.1:${ROBOT_CONTROL_MCP_PORT:-8000}/mcp
   ROBOT_CONTROL_GRPC_TLS_CERT: /keys/cert.pem
   ROBOT_CONTROL_TELEMETRY_METRICS_PORT: 9460
 

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Fleet, Member } from "../scale/fleet.ts";
+import { PEERS } from "../support/peers.ts";
 
 interface Service {
   image: string;
@@ -17,7 +18,7 @@ interface Service {
 
 /** What scripts/test-images built in place of each image. */
 const BUILT = [
-  [/^robot-control-vision:/, "localhost/tested-vision"],
+  [/^robot-control-vision:/, "localhost/tested-vision-cpu"],
   [/^robot-control:/, "localhost/tested-robot"],
   [/haproxy:/, "localhost/stand-in-haproxy"],
 ] as const;
@@ -55,7 +56,7 @@ export class Compose {
 
   get services(): Record<string, Service> {
     const args = ["--profile", "*", "config", "--format", "json"];
-    return JSON.parse(execFileSync("docker-compose", args, { cwd: this.folder, encoding: "utf8" })).services;
+    return JSON.parse(execFileSync(PEERS.compose, args, { cwd: this.folder, encoding: "utf8" })).services;
   }
 
   /** A new container of the service, with its own command unless one is given. */

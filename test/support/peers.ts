@@ -11,6 +11,7 @@ export const PEERS = {
   node: join(folder, "node/bin/node"),
   python: join(folder, "python/bin/python"),
   grpcPython: join(folder, "grpc/bin/python"),
+  compose: join(folder, "compose/bin/docker-compose"),
   openclaw: join(folder, "openclaw/node_modules/.bin/openclaw"),
   conformance: join(folder, "conformance/node_modules/.bin/conformance"),
 };

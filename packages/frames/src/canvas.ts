@@ -31,6 +31,7 @@ export interface Mask {
 
 const DEFAULT_MAX_SIDE_PX = 1920;
 const TEXT_SIZE_PX = 16;
+const LEVELS = Array.from({ length: 256 }, (_, level) => level);
 
 /**
  * Draws straight on a picture's pixels, which takes a fraction of the time of compositing an SVG.
@@ -120,11 +121,20 @@ export class Canvas {
 
   /** The mask may be coarser than the picture, which it spans. */
   tint(mask: Mask, color: Rgb, opacity: number): void {
-    const maskColumns = Int32Array.from({ length: this.columns }, (_, column) => (column * mask.width) / this.columns);
-    for (let row = 0; row < this.rows; row++) {
-      const rowStart = Math.floor((row * mask.height) / this.rows) * mask.width;
-      for (let column = 0; column < this.columns; column++) {
-        if (mask.data[rowStart + maskColumns[column]!]) this.#blend(column, row, color, opacity);
+    const { rgb, columns, rows } = this;
+    const [red, green, blue] = color.map((part) =>
+      Uint8Array.from(LEVELS, (level) => level + (part - level) * opacity),
+    );
+    for (let row = 0; row < rows; row++) {
+      const maskRow = Math.floor((row * mask.height) / rows) * mask.width;
+      for (let cell = 0; cell < mask.width; cell++) {
+        if (!mask.data[maskRow + cell]) continue;
+        const end = 3 * (row * columns + Math.ceil(((cell + 1) * columns) / mask.width));
+        for (let at = 3 * (row * columns + Math.ceil((cell * columns) / mask.width)); at < end; at += 3) {
+          rgb[at] = red![rgb[at]!]!;
+          rgb[at + 1] = green![rgb[at + 1]!]!;
+          rgb[at + 2] = blue![rgb[at + 2]!]!;
+        }
       }
     }
   }

@@ -1,3 +1,4 @@
+import { decoderOf } from "./cdr.ts";
 import { toSeconds } from "./conversions.ts";
 import { type EndpointInfo, loadRclnodejs } from "./rclnodejs.ts";
 import type { Closable, Endpoint, Qos, Ros } from "./ros.ts";
@@ -57,9 +58,15 @@ export async function connectRos({ nodeName, domainId, useSimTime }: RosOptions)
     nodeName,
     subscribe(type, topic, qos, onMessage) {
       const handle = closable(() => node.destroySubscription(subscription));
-      const subscription = node.createSubscription(type, topic, options(qos), (message) => {
-        if (handle.isLive()) onMessage(message);
-      });
+      const decode = decoderOf(type);
+      const subscription = node.createSubscription(
+        type,
+        topic,
+        { ...options(qos), isRaw: Boolean(decode) },
+        (message) => {
+          if (handle.isLive()) onMessage(decode ? decode(message) : message);
+        },
+      );
       return handle;
     },
     advertise(type, topic, qos) {

@@ -10,6 +10,21 @@ const MAX_KEPT_BYTES = 48 * 1024 * 1024;
 /** Twice the age limit, so that a fresh image can be paired with one that came sooner. */
 const KEPT_MS = 2 * MAX_AGE_MS;
 
+const SLOT_MS = 100;
+
+/**
+ * Of all but the newest images, one from each slot of time is enough to pair with. The rest then die young, which
+ * spares the process two full garbage collections a second. Slots go by the stamp, so colour and depth keep the same ones.
+ */
+function thinnedOut(newestFirst: Shot[]): Shot[] {
+  const slotOf = (shot: Shot | undefined): number | undefined =>
+    shot && Math.floor((1000 * shot.stampS || shot.arrivedAtMs) / SLOT_MS);
+  return newestFirst.filter(
+    (shot, at) =>
+      newestFirst[0]!.arrivedAtMs - shot.arrivedAtMs < 1.5 * SLOT_MS || slotOf(shot) !== slotOf(newestFirst[at + 1]),
+  );
+}
+
 /** The last few images of a topic, undecoded. */
 export class ImageStream {
   #shots: Shot[] = [];
@@ -95,6 +110,6 @@ export class ImageStream {
     // A first image with a strange stamp may be a frozen one. Only the next can tell.
     if (this.#repeats > 0 || (previousStampS === undefined && !agreesWithOurClock(shot))) return;
     this.#lastShotAtMs = shot.arrivedAtMs;
-    this.#shots = [shot, ...this.shots].slice(0, Math.max(2, MAX_KEPT_BYTES / message.data.length));
+    this.#shots = thinnedOut([shot, ...this.shots]).slice(0, Math.max(2, MAX_KEPT_BYTES / message.data.length));
   }
 }

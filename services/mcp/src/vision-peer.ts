@@ -15,6 +15,8 @@ const hasNote = (value: unknown): value is { note: string } => value instanceof 
 
 /** Vision on the replicas, if there are any, and on the robot while they are gone. */
 export class VisionPeer extends Peer<typeof VisionService> {
+  /** What its last answer said of depth. */
+  ignoresDepth = false;
   readonly #replicas: Vision | undefined;
   #replicaFault: string | undefined;
 

@@ -57,7 +57,7 @@ export async function startVision({ settings, ros, log, listen }: VisionOptions)
   const handlers: Handlers<typeof VisionService> = {
     async locate(request, call) {
       const query = checkedQuery(request.query);
-      return inTurn(call.signal, async ({ finder }) => {
+      return inTurn(call.signal, async ({ finder, settings: { mode } }) => {
         const frame = await checkedFrame(request.frame);
         const answer = await finder.locate(frame, query, call);
         const [boxes, candidates] = [
@@ -65,12 +65,12 @@ export async function startVision({ settings, ros, log, listen }: VisionOptions)
           (answer.candidates ?? []).map(({ box }) => box),
         ];
         announcer?.announce(frame, { query, boxes, candidates, code: answer.failure?.code });
-        return answer;
+        return { ...answer, ignoresDepth: mode === "OnlyOnline" };
       });
     },
     async interpretPlacement(request, call) {
       const query = checkedQuery(request.query);
-      return inTurn(call.signal, async ({ finder }) => {
+      return inTurn(call.signal, async ({ finder, settings: { mode } }) => {
         const frame = await checkedFrame(request.frame);
         const answer = await interpretPlacement(
           finder,
@@ -80,7 +80,7 @@ export async function startVision({ settings, ros, log, listen }: VisionOptions)
         const boxes = (answer.placement?.anchors ?? []).map((box) => corners(box));
         const candidates = (answer.candidates ?? []).map(({ box }) => corners(box));
         announcer?.announce(frame, { query, boxes, candidates, code: answer.failure?.code });
-        return answer;
+        return { ...answer, ignoresDepth: mode === "OnlyOnline" };
       });
     },
     ...modelHandlers(() => current, reconfigure),

@@ -2,6 +2,7 @@ import { type Result, success } from "@robot-control/tools";
 import type { Call } from "../call.ts";
 import { drawMatch } from "../pictures/draw.ts";
 import { ToolFailure } from "../tool-failure.ts";
+import { askVision } from "./ask-vision.ts";
 import { capture, painterFor } from "./capture.ts";
 import type { Answer, Handler, Robot } from "./handler.ts";
 import { showNoMatch } from "./no-match.ts";
@@ -18,7 +19,9 @@ async function findThing(
   if (needsPosition && frame.missingGeometry) throw ToolFailure.from(frame.missingGeometry);
   const size = { width: frame.width, height: frame.height };
   const paint = painterFor(frame, "verify_image", call, robot);
-  const seen = await call.ask(robot.peers.vision, (vision, options) => vision.locate({ frame, query }, options));
+  const seen = await askVision(frame, call, robot, (vision, frame, options) =>
+    vision.locate({ frame, query }, options),
+  );
   if (seen.failure) {
     const { result, picture } = await showNoMatch({ ...seen, failure: seen.failure }, frame, paint, call, robot);
     return { result: { ...result, verify_image: picture.path, ...size }, picture, frame };

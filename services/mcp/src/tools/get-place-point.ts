@@ -2,6 +2,7 @@ import { Direction, type MoveCommand } from "@robot-control/contracts/common";
 import { type Arguments, success } from "@robot-control/tools";
 import { drawPlace } from "../pictures/draw.ts";
 import { ToolFailure } from "../tool-failure.ts";
+import { askVision } from "./ask-vision.ts";
 import { capture, geometryOf, painterFor } from "./capture.ts";
 import type { Handler } from "./handler.ts";
 import { showNoMatch } from "./no-match.ts";
@@ -19,7 +20,7 @@ export const getPlacePoint: Handler<"GetPlacePoint"> = async ({ query, object_ra
   const { frame } = anchor ?? (await capture(call, robot));
   if (frame.missingGeometry) throw ToolFailure.from(frame.missingGeometry);
   const paint = painterFor(frame, "place_verify_image", call, robot);
-  const seen = await call.ask(robot.peers.vision, (vision, options) =>
+  const seen = await askVision(frame, call, robot, (vision, frame, options) =>
     vision.interpretPlacement({ frame, query, anchor: anchor?.box }, options),
   );
   if (seen.failure) {
