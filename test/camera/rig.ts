@@ -51,7 +51,7 @@ export function useCameraRig() {
     await vi.waitUntil(() => ros.publishersOf("/odom").length > 0, 60_000);
   });
   afterAll(async () => {
-    ros.close();
+    await ros.close();
     await robot.close();
   });
   const cameraTopics = () =>

@@ -24,9 +24,9 @@ function contract(makeNodes: () => Promise<Ros[]>) {
   beforeAll(async () => {
     [talker, listener] = (await makeNodes()) as [Ros, Ros];
   });
-  afterAll(() => {
-    talker.close();
-    listener.close();
+  afterAll(async () => {
+    await talker.close();
+    await listener.close();
   });
 
   function chatter(topic: string, qos: typeof reliable, data = "hello") {

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { decoderOf } from "./cdr.ts";
 import { toSeconds } from "./conversions.ts";
 import { type EndpointInfo, loadRclnodejs } from "./rclnodejs.ts";
@@ -87,9 +88,12 @@ export async function connectRos({ nodeName, domainId, useSimTime }: RosOptions)
     subscribersOf: (topic) => (isOpen ? node.getSubscriptionsInfoByTopic(topic).map(toEndpoint) : []),
     topics: () => (isOpen ? node.getTopicNamesAndTypes().map(({ name }) => name) : []),
     nowS: () => (useSimTime ? simTimeS : Date.now() / 1000),
-    close() {
-      if (isOpen) rclnodejs.shutdown(context);
+    async close() {
+      if (!isOpen) return;
       isOpen = false;
+      // The shutdown runs the event loop from within. In a socket's callback, that frees the socket under libuv.
+      await setImmediate();
+      rclnodejs.shutdown(context);
     },
   };
   if (useSimTime) {

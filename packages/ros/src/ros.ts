@@ -45,8 +45,8 @@ export interface Ros {
   topics(): string[];
   /** The robot's clock, in seconds: `/clock` with `use_sim_time`, and otherwise this machine's. */
   nowS(): number;
-  /** Ends everything that this node made. Later publishes are dropped. */
-  close(): void;
+  /** Ends everything that this node made. Later publishes are dropped. Wait for it before the process exits. */
+  close(): void | Promise<void>;
 }
 
 /** The simulator advertises this topic, and sends nothing on it, so that its state is kept apart from a real robot's. */

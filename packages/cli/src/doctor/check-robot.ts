@@ -36,7 +36,7 @@ async function examineDomain(domainId: number, settings: Settings): Promise<Find
   try {
     return (await seesRobot(ros)) ? await examine(ros, settings) : undefined;
   } finally {
-    ros.close();
+    await ros.close();
   }
 }
 

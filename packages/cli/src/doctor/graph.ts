@@ -47,7 +47,7 @@ export async function domainsWithRobot(except: number): Promise<number[]> {
       const found = [...nodes].filter(([, ros]) => hasRobot(ros)).map(([domainId]) => domainId);
       if (found.length > 0) return found;
     } finally {
-      for (const ros of nodes.values()) ros.close();
+      for (const ros of nodes.values()) await ros.close();
     }
   }
   return [];
