@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createRequire } from "node:module";
-import { createFileRegistry, fromBinary } from "@bufbuild/protobuf";
-import { FileDescriptorProtoSchema } from "@bufbuild/protobuf/wkt";
+import { create, createFileRegistry, fromBinary } from "@bufbuild/protobuf";
+import { FileDescriptorProtoSchema, FileDescriptorSetSchema } from "@bufbuild/protobuf/wkt";
 import { credentials, makeClientConstructor, type ServiceDefinition } from "@grpc/grpc-js";
 import { loadSync } from "@grpc/proto-loader";
 import { CameraService } from "@robot-control/contracts/camera";
@@ -35,7 +35,9 @@ test("a client with no .proto files learns the service, with all that it imports
   });
   const { fileDescriptorProto } = (await ask({ fileContainingSymbol: CameraService.typeName })).fileDescriptorResponse;
   const files = (fileDescriptorProto as Uint8Array[]).map((bytes) => fromBinary(FileDescriptorProtoSchema, bytes));
-  const registry = createFileRegistry(files[0]!, (path) => files.find(({ name }) => name === path));
+  // A registry wants each file after its imports.
+  const file = files.sort((a, b) => a.dependency.length - b.dependency.length);
+  const registry = createFileRegistry(create(FileDescriptorSetSchema, { file }));
   const learnt = registry.getService(CameraService.typeName);
   expect(learnt?.method.capture?.output.field.frame?.message?.fields.map(({ name }) => name)).toContain("capture_time");
 });
