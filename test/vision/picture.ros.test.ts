@@ -11,9 +11,9 @@ describeOnRos("vision on real ROS 2", () => {
     const domainId = nextDomainId();
     const own = await connectRos({ nodeName: "vision", domainId });
     const viewer = await connectRos({ nodeName: "viewer", domainId });
-    onTestFinished(() => {
-      own.close();
-      viewer.close();
+    onTestFinished(async () => {
+      await own.close();
+      await viewer.close();
     });
     const pictures: CompressedImage[] = [];
     const qos = { reliable: true, depth: 1 };

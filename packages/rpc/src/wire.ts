@@ -1,5 +1,6 @@
-import { create, type DescMessage, type DescMethod, fromBinary, type Message, toBinary } from "@bufbuild/protobuf";
+import { type DescMethod, fromBinary } from "@bufbuild/protobuf";
 import type { ChannelOptions, MethodDefinition } from "@grpc/grpc-js";
+import { encode } from "./encode.ts";
 
 /** Holds the largest frame that the camera accepts, with its depth. */
 export const MAX_MESSAGE_BYTES = 48 * 1024 * 1024;
@@ -19,21 +20,14 @@ export const KEEPALIVE_OPTIONS: ChannelOptions = {
   "grpc.keepalive_timeout_ms": 2500,
 };
 
-function encoder(schema: DescMessage): (value: object) => Buffer {
-  return (value) => {
-    const bytes = toBinary(schema, create(schema, value as Message));
-    return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  };
-}
-
 export function methodDefinition(method: DescMethod): MethodDefinition<object, object> {
   return {
     path: `/${method.parent.typeName}/${method.name}`,
     requestStream: false,
     responseStream: method.methodKind === "server_streaming",
-    requestSerialize: encoder(method.input),
+    requestSerialize: (value) => encode(method.input, value),
     requestDeserialize: (bytes) => fromBinary(method.input, bytes),
-    responseSerialize: encoder(method.output),
+    responseSerialize: (value) => encode(method.output, value),
     responseDeserialize: (bytes) => fromBinary(method.output, bytes),
   };
 }

@@ -21,10 +21,31 @@ function isSameLens(a: Camera, b: Camera): boolean {
   return isSamePinhole && a.distortion.join() === b.distortion.join();
 }
 
+/** From the same place, rows map to rows and columns to columns, and nothing hides anything. */
+function rescaled({ camera: from, values: readings, scaleM }: DepthMap, color: Camera): DepthMap {
+  const { width, height, fx, fy, cx, cy } = color;
+  const columns = new Int32Array(width).map((_, column) => Math.round(((column - cx) * from.fx) / fx + from.cx));
+  const values = new Uint16Array(width * height);
+  for (let row = 0, previous = -1; row < height; row++) {
+    const source = Math.round(((row - cy) * from.fy) / fy + from.cy);
+    if (source < 0 || source >= from.height) continue;
+    const start = row * width;
+    if (source === previous) values.copyWithin(start, start - width, start);
+    else {
+      const line = readings.subarray(source * from.width, (source + 1) * from.width);
+      for (let column = 0; column < width; column++) values[start + column] = line[columns[column]!] ?? 0;
+    }
+    previous = source;
+  }
+  return { camera: color, values, scaleM };
+}
+
 /** The depth image as the colour camera would have seen it. Each pixel gets one reading, never a blend of two. */
 export function registerDepth(depth: DepthMap, color: Camera, colorFromDepth: Transform): DepthMap {
-  if (isSameLens(depth.camera, color) && isNear(colorFromDepth, IDENTITY, 0.0005, 0.0005))
-    return { ...depth, camera: color };
+  if (isNear(colorFromDepth, IDENTITY, 0.0005, 0.0005)) {
+    if (isSameLens(depth.camera, color)) return { ...depth, camera: color };
+    if (depth.camera.distortion.join() === color.distortion.join()) return rescaled(depth, color);
+  }
   const { width, height, fx, fy, cx, cy } = color;
   const { xyz } = toPointCloud(depth, 1, colorFromDepth);
   const values = new Uint16Array(width * height);
