@@ -49,9 +49,16 @@ async function measure(detector: string, afterEach?: (frame: Frame) => Promise<v
       if (note) throw new Error(note);
       return performance.now() - start;
     }
+    // Unlike the time on the clock, this hardly depends on what else the machine is doing. Linux counts it in 10 ms.
+    async function cpuMs(): Promise<number> {
+      const fields = (await readFile(`/proc/${child.pid}/stat`, "utf8")).split(") ")[1]!.split(" ");
+      return 10 * (Number(fields[11]) + Number(fields[12]));
+    }
+    let warmMs = 0;
     const [first, second]: [number[], number[]] = [[], []];
     // The first round warms both sides up. By the second, every frame has left the cache.
     for (const [index, frame] of [...frames, ...frames].entries()) {
+      if (index === frames.length) warmMs = await cpuMs();
       const times = [await timed(frame, "yellow box"), await timed(frame, "the white mug behind the red can")];
       if (index < frames.length) continue;
       first.push(times[0]!);
@@ -60,7 +67,7 @@ async function measure(detector: string, afterEach?: (frame: Frame) => Promise<v
     }
     vision.close();
     const peakMb = Number(/VmHWM:\s*(\d+)/.exec(await readFile(`/proc/${child.pid}/status`, "utf8"))![1]) / 1000;
-    return { first, second, peakMb };
+    return { first, second, peakMb, cpuMsPerFrame: ((await cpuMs()) - warmMs) / frames.length };
   } finally {
     child.kill();
   }
@@ -68,7 +75,9 @@ async function measure(detector: string, afterEach?: (frame: Frame) => Promise<v
 
 if (frames.length <= 16) throw new Error(`${folder} must hold more frames than the 16 that vision remembers.`);
 console.log(`${frames.length} frames; ${availableParallelism()} cores of ${cpus()[0]?.model}; load ${loadavg()[0]}`);
-console.log(`Depth and colour alone: ${spread((await measure("none")).first)}`);
+const alone = await measure("none");
+console.log(`Depth and colour alone: ${spread(alone.first)}`);
+console.log(`  CPU time for a frame and both its queries: mean ${alone.cpuMsPerFrame.toFixed(0)} ms`);
 
 const scratch = await mkdtemp(join(tmpdir(), "vision-bench-"));
 const python = PYTHON && BASELINE ? talkTo(PYTHON, ["test/bench/vision_baseline.py", BASELINE]) : undefined;

@@ -10,7 +10,7 @@ import { boxOfCells, cellsInBox, gridFor } from "../depth/grid.ts";
 import type { Detection, DetectorModel } from "../detector/model.ts";
 import { bestFirst, ramp } from "../maths.ts";
 import { type DepthView, TONES_PER_THING, viewDepth } from "./depth-things.ts";
-import type { Scene, Thing } from "./thing.ts";
+import { clearestShape, type Scene, type Thing } from "./thing.ts";
 
 const SAME_THING_IOU = 0.55;
 const MOST_DETECTIONS = 60;
@@ -112,7 +112,8 @@ function isFragment(part: Thing, whole: Thing): boolean {
   const [inside, times] = [shareInside(part.box, whole.box), boxArea(whole.box) / boxArea(part.box)];
   // Glare on a thing, or what shows through a handle, has another colour but no body of its own.
   const isBodiless = !part.shape.clear || part.shape.sidesM[2] < 0.012;
-  if (whole.shape && inside > 0.9 && times > 4 && isBodiless && part.shape.sidesM[0] < 0.07) return true;
+  if (whole.shape && inside > 0.9 && times > 4 && isBodiless && (part.shape.sidesM[0] < 0.07 || !clearestShape(part)))
+    return true;
   const isWithin = whole.shape
     ? !(part.shape.clear && whole.shape.clear) && inside > 0.1 && times > 3
     : topScore({ scores: whole.names }) >= 0.7 && inside > 0.85 && times < 10;
