@@ -2,7 +2,7 @@ import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { settingsWith } from "@robot-control/config";
 import { PlacementSchema } from "@robot-control/contracts/common";
 import { IDENTITY } from "@robot-control/geometry";
-import { findPlace, robotFrom, type Scene, seenObstacles, Unanswerable } from "@robot-control/pose-resolver";
+import { findPlace, robotFrom, type Scene, sightOf, Unanswerable } from "@robot-control/pose-resolver";
 
 export const ROBOT = robotFrom(settingsWith());
 
@@ -14,7 +14,7 @@ export function placeIn(scene: Scene, placement: MessageInitShape<typeof Placeme
       radiusM,
       robot: ROBOT,
       nowFromCapture: IDENTITY,
-      obstacles: seenObstacles(scene, ROBOT, IDENTITY),
+      sight: sightOf(scene, ROBOT, IDENTITY),
     });
   } catch (error) {
     if (error instanceof Unanswerable) return { spot: undefined, reason: error.message };

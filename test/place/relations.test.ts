@@ -1,7 +1,9 @@
 import { Relation, SurfaceKind } from "@robot-control/contracts/common";
+import { IDENTITY, type Vec3 } from "@robot-control/geometry";
+import { judgeReach, sightOf } from "@robot-control/pose-resolver";
 import { DEFAULT_LENS, type Solid } from "@robot-control/sim";
 import { expect, test } from "vitest";
-import { placeIn } from "./place-in.ts";
+import { placeIn, ROBOT } from "./place-in.ts";
 import { box, cylinder, gapTo, look, roomWith } from "./sim-scenes.ts";
 
 const TOP = 0.12;
@@ -161,4 +163,19 @@ test("numbers and boxes that cannot be are refused", () => {
   expect(placeIn(scene, { relation: Relation.LEFT_OF, anchors }, Number.NaN).reason).toContain("radius is NaN");
   expect(placeIn(scene, { relation: Relation.LEFT_OF, anchors, distanceM: 1e9 }).reason).toContain("0 to 2 m");
   expect(placeIn(scene, { relation: Relation.LEFT_OF }).reason).toContain("needs 1 anchor");
+});
+
+function adviceFor(solids: Solid[], point: Vec3) {
+  const { scene } = look(roomWith(solids));
+  return judgeReach(ROBOT, point, sightOf(scene, ROBOT, IDENTITY)).info;
+}
+
+test("the advice says where the point will be, and whether to ask again", () => {
+  expect(adviceFor([], [0.7, 0, 0])).toContain("at x 0.430, y 0.000. The camera will not see it from there");
+  expect(adviceFor([], [0.7, 0, 0.2])).toContain("Ask again there");
+});
+
+test("a table whose near edge is below the picture is warned of", () => {
+  expect(adviceFor([box(0.55, 0, 0, 0.5, 0.8, 0.14)], [0.5, 0, 0.14])).toContain("goes on below the picture");
+  expect(adviceFor([box(0.85, 0, 0, 0.5, 0.8, 0.14)], [0.7, 0, 0.14])).not.toContain("stop short");
 });

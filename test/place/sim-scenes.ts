@@ -8,7 +8,7 @@ import {
   seededRandom,
   type Vec3,
 } from "@robot-control/geometry";
-import { judgeReach, Scene, seenObstacles } from "@robot-control/pose-resolver";
+import { isWithinReach, judgeReach, Scene, sightOf } from "@robot-control/pose-resolver";
 import {
   type Box,
   cast,
@@ -187,12 +187,12 @@ export function scoreOnSimScenes(count: number, maxTableDepthM = 0.3) {
         `seed ${seed}: ${spot.point} touches ${JSON.stringify(touched)}, seen by ${JSON.stringify(lens)}`,
       );
     score.overhanging += Number(table !== undefined && gapTo(table, spot.point) > -RADIUS_M);
-    const { reachable, suggestedMoves, info } = judgeReach(ROBOT, spot.point, seenObstacles(scene, ROBOT, IDENTITY));
+    const { reachable, suggestedMoves, info } = judgeReach(ROBOT, spot.point, sightOf(scene, ROBOT, IDENTITY));
     if (reachable) continue;
     score.far++;
     score.advised += Number(suggestedMoves.length > 0);
     score.warned += Number(info.includes("may stop short"));
-    const isBrought = judgeReach(ROBOT, afterMoves(world, suggestedMoves, spot.point, random)).reachable;
+    const isBrought = isWithinReach(ROBOT, afterMoves(world, suggestedMoves, spot.point, random));
     score.broughtIntoReach += Number(isBrought);
     if (!isBrought) score.faults.push(`seed ${seed}, ${table ? "table" : "floor"}: ${info}`);
   }

@@ -36,6 +36,7 @@ export async function connectRos({ nodeName, domainId, useSimTime }: RosOptions)
   const nodeOptions = new rclnodejs.NodeOptions();
   nodeOptions.startParameterServices = false;
   nodeOptions.startTypeDescriptionService = false;
+  nodeOptions.enableRosout = false;
   const node = new rclnodejs.Node(nodeName, "/", context, nodeOptions);
   node.spin(SPIN_WAIT_MS);
 

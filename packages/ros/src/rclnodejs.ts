@@ -26,7 +26,11 @@ export interface RclNode {
 export interface Rclnodejs {
   Context: new (domainId?: bigint) => object;
   Node: new (name: string, namespace: string, context: object, options: object) => RclNode;
-  NodeOptions: new () => { startParameterServices: boolean; startTypeDescriptionService: boolean };
+  NodeOptions: new () => {
+    startParameterServices: boolean;
+    startTypeDescriptionService: boolean;
+    enableRosout: boolean;
+  };
   QoS: new (history: number, depth: number, reliability: number, durability: number) => object;
   init(context: object, argv: string[]): Promise<void>;
   shutdown(context: object): void;

@@ -32,7 +32,7 @@ export class KeptFrames {
     const box = kept?.boxes[Number(number) - 1];
     if (kept && box) return { frame: kept.frame, box };
     throw new ToolFailure(
-      "stale_frame",
+      key ? "stale_frame" : "out_of_range",
       key
         ? "That anchor_id has expired, or was never given out. Call GetBbox again, and use a new object_id."
         : "anchor_id must be an object_id from a recent result, and not a name or a number in the picture.",

@@ -1,13 +1,13 @@
 import { Direction } from "@robot-control/contracts/common";
-import { heightAbove, type Transform, toPlanar, type Vec3, wrapAngle } from "@robot-control/geometry";
+import { type PlanarPose, type Vec3, wrapAngle } from "@robot-control/geometry";
 import type { Robot } from "./reach.ts";
-import type { Scene } from "./scene/scene.ts";
-import { isFloor } from "./scene/surfaces.ts";
 
 export interface Approach {
   readonly moves: { direction: Direction; distanceM: number; angleRad: number }[];
   /** The least gap that it leaves to a seen obstacle, up to the set gap. Zero is a collision. */
   readonly gapM: number;
+  /** Where the base ends, in base_link as it stands now. */
+  readonly end: PlanarPose;
 }
 
 /** The point ends this far inside the arm's limits, which allows for the moves' own errors. */
@@ -15,43 +15,6 @@ const INSIDE_REACH_M = 0.02;
 /** A smaller gap is within the error of depth and of the moves, and so counts as none. */
 const MIN_GAP_M = 0.015;
 const HEADING_STEP_RAD = Math.PI / 90;
-/** The base rolls over what is lower, and passes under what is higher. */
-const [MIN_OBSTACLE_HEIGHT_M, MAX_OBSTACLE_HEIGHT_M] = [0.025, 0.4];
-
-/** x and y, in today's base_link, of what the camera saw standing on the ground. A lidar may scan over such things. */
-function findObstacles(scene: Scene, { base }: Robot, nowFromCapture: Transform): Float32Array {
-  const { xyz } = scene.smooth;
-  // A robot that stands on a table has that for its ground.
-  const ground =
-    scene.surfaces.find(isFloor) ??
-    scene.surfaces.find(({ outline }) => outline.distanceTo(base.footprint_length_m / 2, 0) < base.obstacle_gap_m / 2);
-  const { x: shiftX, y: shiftY, yaw } = toPlanar(nowFromCapture);
-  const [cos, sin] = [Math.cos(yaw), Math.sin(yaw)];
-  const takenCentimetres = new Set<number>();
-  const obstacles: number[] = [];
-  for (let at = 0; at < xyz.length; at += 3) {
-    const x = xyz[at]!;
-    const y = xyz[at + 1]!;
-    const z = xyz[at + 2]!;
-    const heightM = ground ? heightAbove(ground.plane, x, y, z) : z;
-    if (!(heightM > MIN_OBSTACLE_HEIGHT_M && heightM < MAX_OBSTACLE_HEIGHT_M)) continue;
-    const centimetre = (Math.round(x * 100) * 10_000 + Math.round(y * 100)) | 0;
-    const isOwnBody = Math.abs(x) < base.footprint_length_m / 2 && Math.abs(y) < base.footprint_width_m / 2;
-    if (isOwnBody || heightM < 3 * scene.flatnessAt(x, y, z) || takenCentimetres.has(centimetre)) continue;
-    takenCentimetres.add(centimetre);
-    obstacles.push(shiftX + cos * x - sin * y, shiftY + sin * x + cos * y);
-  }
-  return new Float32Array(obstacles);
-}
-
-/** The obstacles, found when first asked for. */
-export function seenObstacles(scene: Scene, robot: Robot, nowFromCapture: Transform): () => Float32Array {
-  let obstacles: Float32Array | undefined;
-  return () => {
-    obstacles ??= findObstacles(scene, robot, nowFromCapture);
-    return obstacles;
-  };
-}
 
 /** The gap that a straight drive along a heading leaves to what it drives toward. */
 function gapOnDrive({ base }: Robot, obstacles: Float32Array, heading: number, distanceM: number): number {
@@ -109,5 +72,8 @@ export function planApproach(robot: Robot, [x, y]: Vec3, obstacles: Float32Array
     // Turning one's back on a far point, to reverse past it, would only hide the obstacles from this check.
     .filter(({ heading, distanceM }) => heading === 0 || distanceM > -nearest);
   const [best] = plans.sort((a, b) => Math.round(200 * (b.gapM - a.gapM)) || a.timeS - b.timeS);
-  return best && { moves: toMoves(robot, best.heading, best.distanceM), gapM: best.gapM };
+  if (!best) return undefined;
+  const { heading, distanceM, gapM } = best;
+  const end = { x: distanceM * Math.cos(heading), y: distanceM * Math.sin(heading), yaw: heading };
+  return { moves: toMoves(robot, heading, distanceM), gapM, end };
 }

@@ -3,9 +3,11 @@ import { Direction } from "@robot-control/contracts/common";
 import type { Vec3 } from "@robot-control/geometry";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { judgeReach, robotFrom } from "./reach.ts";
+import { judgeReach as judge, type Robot, robotFrom } from "./reach.ts";
 
 const robot = robotFrom(settingsWith());
+const judgeReach = (of: Robot, point: Vec3, xy = () => new Float32Array()) =>
+  judge(of, point, { obstacles: () => ({ xy: xy(), isCutOff: false }), shows: () => true });
 const between = (min: number, max: number) => fc.double({ min, max, noNaN: true });
 
 test.each<[Vec3, string]>([

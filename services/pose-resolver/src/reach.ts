@@ -1,7 +1,8 @@
 import type { Settings } from "@robot-control/config";
 import { Direction } from "@robot-control/contracts/common";
-import type { Vec3 } from "@robot-control/geometry";
+import { fromPlanar, invert, transformPoint, type Vec3 } from "@robot-control/geometry";
 import { type Approach, planApproach } from "./approach.ts";
+import type { Sight } from "./sight.ts";
 
 type Range = readonly [least: number, most: number];
 
@@ -48,12 +49,17 @@ function passedLimits({ reach }: Robot, point: Vec3): string[] {
   });
 }
 
-/** @param obstacles x and y of each seen point that the base must not drive into. It is asked for only if needed. */
-export function judgeReach(
-  robot: Robot,
-  point: Vec3,
-  obstacles: () => Float32Array = () => new Float32Array(),
-): Verdict {
+function caution({ base }: Robot, { moves, gapM }: Approach, sight: Sight): string {
+  const drives = (way: Direction): boolean => moves.some(({ direction }) => direction === way);
+  if (gapM < base.obstacle_gap_m)
+    return ` They pass ${gapM.toFixed(2)} m from an obstacle, so the base may stop short.`;
+  if (drives(Direction.FORWARD) && sight.obstacles().isCutOff) {
+    return " But what stands ahead goes on below the picture, and may be too near: the base may stop short, or with no lidar hit it.";
+  }
+  return drives(Direction.BACKWARD) ? " The camera has not seen the floor behind the base." : "";
+}
+
+export function judgeReach(robot: Robot, point: Vec3, sight: Sight): Verdict {
   if (isWithinReach(robot, point)) return { reachable: true, info: "Within the arm's reach.", suggestedMoves: [] };
   const verdict = (advice: string, suggestedMoves: Approach["moves"] = []): Verdict => ({
     reachable: false,
@@ -62,19 +68,18 @@ export function judgeReach(
   });
   const [lowest, highest] = robot.reach[2];
   if (!(point[2] >= lowest && point[2] <= highest)) return verdict("No driving can bring it into reach.");
-  const approach = planApproach(robot, point, obstacles());
+  const approach = planApproach(robot, point, sight.obstacles().xy);
   if (!approach) return verdict("No driving can bring it into reach, as this base cannot turn on the spot.");
   if (approach.gapM <= 0) {
     return verdict(
       "No driving can bring it into reach from this side, as the base would hit what is in the way. Pick a nearer spot, or come from another side.",
     );
   }
-  const isBlind = approach.moves.some(({ direction }) => direction === Direction.BACKWARD);
-  const caution =
-    approach.gapM < robot.base.obstacle_gap_m
-      ? ` They pass ${approach.gapM.toFixed(2)} m from an obstacle, so the base may stop short.`
-      : isBlind
-        ? " The camera has not seen the floor behind the base."
-        : "";
-  return verdict(`The suggested moves bring it into reach.${caution}`, approach.moves);
+  const [x, y, z] = transformPoint(invert(fromPlanar(approach.end)), point);
+  // Asking again would then find a new spot further on, and so on for ever.
+  const next = sight.shows([x, y, z])
+    ? "Ask again there, to check it."
+    : "The camera will not see it from there, so use that point, and do not ask again.";
+  const advice = `The suggested moves bring it into reach, at x ${x.toFixed(3)}, y ${y.toFixed(3)}.${caution(robot, approach, sight)} ${next}`;
+  return verdict(advice, approach.moves);
 }

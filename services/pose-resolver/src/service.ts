@@ -3,13 +3,13 @@ import type { PoseService } from "@robot-control/contracts/pose";
 import { frameGeometry, fromWireTransform, toWireVector } from "@robot-control/frames";
 import { IDENTITY, type Transform, transformPoint, type Vec3 } from "@robot-control/geometry";
 import { type Handlers, RpcError, Status } from "@robot-control/rpc";
-import { seenObstacles } from "./approach.ts";
 import type { BaseTracker } from "./base-tracker.ts";
 import { findPlace } from "./place/find-place.ts";
 import { judgeReach, type Robot, type Verdict } from "./reach.ts";
 import { samplePixel } from "./scene/sample-pixel.ts";
 import { Scene } from "./scene/scene.ts";
 import { thingIn } from "./scene/thing.ts";
+import { type Sight, sightOf } from "./sight.ts";
 import { toFailure, Unanswerable } from "./unanswerable.ts";
 
 const MAX_BOXES = 64;
@@ -38,13 +38,13 @@ export function poseHandlers({ robot, tracker, onPoint }: ServiceParts): Handler
   }
 
   /** Rounded first, so that the verdict is true of the numbers that the caller sees. */
-  function judged(captured: Vec3, nowFromCapture: Transform, obstacles: () => Float32Array): Judged {
+  function judged(captured: Vec3, nowFromCapture: Transform, sight: Sight): Judged {
     const [x, y, z] = transformPoint(nowFromCapture, captured).map(toMillimetres);
     const point: Vec3 = [x!, y!, z!];
     onPoint(point);
     return {
       point: toWireVector(point),
-      reach: judgeReach(robot, point, obstacles),
+      reach: judgeReach(robot, point, sight),
     };
   }
 
@@ -57,7 +57,7 @@ export function poseHandlers({ robot, tracker, onPoint }: ServiceParts): Handler
         return judged(
           transformPoint(scene.baseFromCamera, seen),
           nowFromCapture,
-          seenObstacles(scene, robot, nowFromCapture),
+          sightOf(scene, robot, nowFromCapture),
         );
       } catch (error) {
         return { failure: toFailure(error) };
@@ -88,13 +88,13 @@ export function poseHandlers({ robot, tracker, onPoint }: ServiceParts): Handler
       if (!placement) throw new RpcError(Status.INVALID_ARGUMENT, "The request has no placement.");
       try {
         const [scene, nowFromCapture] = await open(frame, signal);
-        const obstacles = seenObstacles(scene, robot, nowFromCapture);
+        const sight = sightOf(scene, robot, nowFromCapture);
         const { spot, reason, freeArea } = findPlace(scene, {
           placement,
           radiusM: objectRadiusM,
           robot,
           nowFromCapture,
-          obstacles,
+          sight,
         });
         if (!spot) return { freeArea, failure: { code: FailureCode.NO_FREE_SPACE, reason } };
         const [pixel, ...footprint] = [spot.point, ...spot.footprint].map((point) => {
@@ -103,7 +103,7 @@ export function poseHandlers({ robot, tracker, onPoint }: ServiceParts): Handler
         });
         const { clearanceM } = spot;
         return {
-          ...judged(spot.point, nowFromCapture, obstacles),
+          ...judged(spot.point, nowFromCapture, sight),
           pixel,
           footprint,
           pointInOdom: toWireVector(transformPoint(fromWireTransform(frame!.odomFromBase) ?? IDENTITY, spot.point)),

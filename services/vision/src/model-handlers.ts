@@ -72,6 +72,8 @@ export function modelHandlers(
       return reconfigure(withModel(present(), model)).then(() => ({}));
     },
     testModel({ choice }, call) {
+      if (!choice?.baseUrl.trim() || !choice.model.trim())
+        return { works: false, reason: "Give an address and a model to test." };
       const model = orRefuse(() => resolve(present(), { ...choice, mode: "OnlyOnline" }));
       return testModel(withModel(present(), model), call);
     },

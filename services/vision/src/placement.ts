@@ -58,7 +58,14 @@ export async function interpretPlacement(
   const anchors = relation === "between" ? pairOf(answers, given) : answers.flatMap(({ match }) => match?.box ?? []);
   if (anchors.length === (relation === "between" ? 2 : 1)) {
     const others = answers.flatMap(({ otherMatches = [] }) => otherMatches);
-    return { ...about, placement: placed(anchors), otherMatches: others.filter(({ box }) => !anchors.includes(box)) };
+    const found = [...answers.flatMap(({ match }) => match ?? []), ...others];
+    const anchorDescriptions = anchors.flatMap((anchor) => found.find(({ box }) => box === anchor)?.description ?? []);
+    return {
+      ...about,
+      placement: placed(anchors),
+      anchorDescriptions,
+      otherMatches: others.filter(({ box }) => !anchors.includes(box)),
+    };
   }
   const missing = answers.filter(({ match }) => !match);
   const { failure: fault, candidates, uncheckedWords } = missing[given && missing.length > 1 ? 1 : 0] ?? {};

@@ -33,6 +33,7 @@ export function Drive({ pulse: { base, baseProblem }, setup }: { pulse: Pulse; s
     void stopping.run(() => callTool("Stop"));
   }
   const problem = stopping.error ?? error ?? baseProblem;
+  const isOutdated = value?.result.code === "estop" && base?.estop === false;
   const isGood = !problem && value?.result.execution_result === "success";
 
   return (
@@ -64,7 +65,7 @@ export function Drive({ pulse: { base, baseProblem }, setup }: { pulse: Pulse; s
         </div>
       </div>
       <Outcome tone={isBusy ? "busy" : isGood ? "good" : "bad"}>
-        {isBusy ? "Moving…" : (problem ?? value?.result.reason)}
+        {isBusy ? "Moving…" : (problem ?? (isOutdated ? undefined : value?.result.reason))}
       </Outcome>
     </Panel>
   );

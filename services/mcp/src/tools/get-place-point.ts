@@ -42,18 +42,24 @@ export const getPlacePoint: Handler<"GetPlacePoint"> = async ({ query, object_ra
     other_matches: candidatesOf(otherThings),
     unchecked_words: seen.uncheckedWords,
   };
-  if (place.failure) return { result: { ...ToolFailure.from(place.failure).verdict, ...evidence }, picture, frame };
+  const anchors =
+    seen.anchorDescriptions.length > 0 && `Taken as the anchor: ${seen.anchorDescriptions.join("; and ")}.`;
+  const remarks = [anchors, ...caveats(seen.uncheckedWords, others.length), seen.note];
+  if (place.failure) {
+    const { verdict } = ToolFailure.from(place.failure);
+    return { result: { ...verdict, reason: sentences(verdict.reason, ...remarks), ...evidence }, picture, frame };
+  }
 
   const { reachable, info, suggestedMoves } = place.reach!;
-  const advice = suggestedMoves.length > 0 ? "make the suggested_moves, and ask again" : "no driving can change that";
+  const advice =
+    suggestedMoves.length > 0 ? "read info, and make the suggested_moves" : "info says why no moves are suggested";
   const result = {
     ...success(
       sentences(
         reachable
           ? "Found a free spot within the arm's reach."
           : `Found a free spot out of the arm's reach: ${advice}.`,
-        ...caveats(seen.uncheckedWords, others.length),
-        seen.note,
+        ...remarks,
       ),
     ),
     target_point: toPoint(place.point!),

@@ -109,7 +109,7 @@ export class MoveController {
       return { code: FailureCode.TIMEOUT, reason };
     }
     if (this.#isOdometryStale(nowS)) {
-      const reason = `Odometry on ${odom_topic} went silent or fell behind, so the base was stopped, and what it achieved is partly an estimate. Check the base's driver.`;
+      const reason = `Odometry on ${odom_topic} went silent or fell behind, so the base was stopped, and what it achieved is partly an estimate. Check the base's driver, and that the computer is not overloaded.`;
       return { code: FailureCode.STALE_ODOMETRY, reason };
     }
     if (nowS - (this.#scannedAtS ?? nowS) > scan_timeout_s) {

@@ -1,6 +1,7 @@
 import { type Transform, transformPoint } from "@robot-control/geometry";
 import { planApproach } from "../approach.ts";
 import { isWithinReach, type Robot } from "../reach.ts";
+import type { Sight } from "../sight.ts";
 import { distanceTransform } from "./distance-transform.ts";
 import { NO_FIT, type Search } from "./search.ts";
 import type { SurfaceMap } from "./surface-map.ts";
@@ -10,8 +11,7 @@ export interface Needs {
   readonly robot: Robot;
   /** base_link at the capture, in base_link as it stands now. */
   readonly nowFromCapture: Transform;
-  /** As `seenObstacles` gives them. */
-  readonly obstacles: () => Float32Array;
+  readonly sight: Sight;
 }
 
 interface Option {
@@ -61,7 +61,7 @@ export function chooseSpot(
   map: SurfaceMap,
   isFree: Uint8Array,
   search: Search,
-  { radiusM, robot, nowFromCapture, obstacles }: Needs,
+  { radiusM, robot, nowFromCapture, sight }: Needs,
 ): { best: Option | undefined; mostRoomM: number } {
   const [options, mostRoomM] = rankCells(map, isFree, search, radiusM);
   const isReachable = (x: number, y: number): boolean =>
@@ -78,7 +78,8 @@ export function chooseSpot(
       const isNearPlanned = (other: Option): boolean => Math.hypot(other.x - x, other.y - y) < PLAN_SPACING_M;
       if (cost >= leastCost || planned.length >= MAX_PLANS || planned.some(isNearPlanned)) continue;
       planned.push(option);
-      const gapM = planApproach(robot, transformPoint(nowFromCapture, map.pointAt(x, y)), obstacles())?.gapM ?? 0;
+      const gapM =
+        planApproach(robot, transformPoint(nowFromCapture, map.pointAt(x, y)), sight.obstacles().xy)?.gapM ?? 0;
       if (gapM < robot.base.obstacle_gap_m) cost += search.reachWorthM * (gapM > 0 ? 0.25 : 0.5);
     }
     if (cost < leastCost) [chosen, leastCost] = [option, cost];

@@ -87,7 +87,7 @@ function freeAreaInPicture(scene: Scene, map: SurfaceMap, isFree: Uint8Array): M
 
 function run(scene: Scene, search: Search, request: PlaceRequest): Place {
   const { radiusM } = request;
-  const map = new SurfaceMap(scene, search.plane, search.area);
+  const map = new SurfaceMap(scene, search.plane, search.area, search.curveM);
   const isFree = freeCells(map, search);
   const freeArea = freeAreaInPicture(scene, map, isFree);
   const { best, mostRoomM } = chooseSpot(map, isFree, search, request);

@@ -6,6 +6,8 @@ import type { Area } from "./surface-map.ts";
 export interface Search extends FreeSpaceRules {
   readonly plane: Plane;
   readonly area: Area;
+  /** How much further than a level surface this one may stray from its plane. */
+  readonly curveM?: number;
   /** In metres of error, so less is better. Infinity for a place that the words do not describe. */
   readonly misfit: (x: number, y: number) => number;
   /** The misfit that a spot within reach makes up for. */

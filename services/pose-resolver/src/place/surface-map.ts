@@ -45,6 +45,7 @@ export class SurfaceMap {
     scene: Scene,
     readonly plane: Plane,
     { x, y, halfSideM }: Area,
+    private readonly curveM = 0,
   ) {
     this.side = Math.min(MAX_CELLS_PER_SIDE, Math.ceil((2 * halfSideM) / MIN_CELL_M));
     this.cellM = (2 * halfSideM) / this.side;
@@ -103,7 +104,7 @@ export class SurfaceMap {
       const row = Math.round(v);
       if (column < stepPx || row < stepPx || column >= width - stepPx || row >= height - stepPx) continue;
 
-      const toleranceM = flatnessM(depthM);
+      const toleranceM = flatnessM(depthM) + this.curveM;
       // How much nearer to the plane a ray comes for each unit of depth, at the cell's pixel.
       const descent = (scaleM * cameraHeightM) / depthM - descentPerPxX * (column - u) - descentPerPxY * (row - v);
       let readings = 0;
@@ -146,7 +147,7 @@ export class SurfaceMap {
       const cell = this.cellAt(xyz[at]!, xyz[at + 1]!);
       if (cell < 0 || this.states[cell] === OCCUPIED) continue;
       // One reading alone may be noise, so a neighbour must stand out too.
-      const leastM = 2 * scene.flatnessAt(xyz[at]!, xyz[at + 1]!, xyz[at + 2]!);
+      const leastM = 2 * scene.flatnessAt(xyz[at]!, xyz[at + 1]!, xyz[at + 2]!) + this.curveM;
       if (heightM > leastM && (heightAt(at - 3) > leastM || heightAt(at + 3) > leastM)) this.states[cell] = OCCUPIED;
     }
   }

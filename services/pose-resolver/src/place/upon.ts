@@ -12,6 +12,8 @@ import { NO_FIT, type Search } from "./search.ts";
 
 const MIN_POINTS = 6;
 const MIN_RIM_HEIGHT_M = 0.01;
+/** A bowl's floor is not flat, and holds a thing all the same. */
+const BOWL_CURVE_M = 0.008;
 /** A model's pixel is only so exact, so the spot may lie this far from it. */
 const MAX_NUDGE_M = 0.03;
 const MAX_HALF_SIDE_M = 0.6;
@@ -52,14 +54,16 @@ export function onTopOf(scene: Scene, { outline, ownSurfaces, box }: Thing): Sea
 
 export function inside(scene: Scene, { outline, topZ, box }: Thing): Search {
   const { xyz } = scene.smooth;
+  // Well inside, as the table can be seen under a rim that flares out.
+  const insetM = -0.5 * outline.distanceTo(outline.x, outline.y);
   const isWithinRim = (index: number): boolean =>
-    outline.distanceTo(xyz[3 * index]!, xyz[3 * index + 1]!) < -0.005 && xyz[3 * index + 2]! < topZ - MIN_RIM_HEIGHT_M;
+    outline.distanceTo(xyz[3 * index]!, xyz[3 * index + 1]!) < -insetM && xyz[3 * index + 2]! < topZ - MIN_RIM_HEIGHT_M;
   const [floor] = scene.surfaces
     .map((surface) => ({ surface, count: pointsInBox(scene, surface, box).filter(isWithinRim).length }))
     .filter(({ count }) => count >= MIN_POINTS)
     .sort((a, b) => b.count - a.count);
   if (!floor) throw noFreeSpace("The camera sees no flat floor inside that thing. Drive nearer, to look down into it.");
-  return within(floor.surface, outline, "inside it", "only");
+  return { ...within(floor.surface, outline, "inside it", "only"), curveM: BOWL_CURVE_M };
 }
 
 /** A search for each surface of that kind, the likeliest first. Each prefers the spot nearest to (x, y). */

@@ -24,7 +24,7 @@ export function isThingTop(scene: Scene, surface: Surface): boolean {
   const { x, y, areaM2, radiusM } = surface.outline;
   if (areaM2 >= FURNITURE_AREA_M2) return false;
   const z = planeZ(surface.plane, x, y);
-  const under = surfacesUnder(scene.surfaces, x, y, z - 0.005, radiusM + MAX_SIDE_GAP_M).find(
+  const under = surfacesUnder(scene.surfaces, x, y, z + 0.005, radiusM + MAX_SIDE_GAP_M).find(
     ({ outline }) => outline.areaM2 > areaM2,
   );
   return under !== undefined && (!isFloor(under) || z - planeZ(under.plane, x, y) < MIN_STOOL_HEIGHT_M);
@@ -38,6 +38,9 @@ export function supportOf(scene: Scene, { centre: [x, y], bottomZ, outline, ownS
     (surface) => !isThingTop(scene, surface),
   );
   const maxStackM = support && isFloor(support) ? MAX_STACK_ON_FLOOR_M : MAX_STACK_ON_TABLE_M;
+  // Of a table, only the top may have been seen.
+  const isFurniture = ownSurfaces.some((own) => own.outline.areaM2 >= FURNITURE_AREA_M2);
+  if (support && isFurniture) return support;
   if (support && bottomZ - planeZ(support.plane, x, y) < maxStackM + slackM) return support;
   throw new Unanswerable(
     FailureCode.NO_FREE_SPACE,

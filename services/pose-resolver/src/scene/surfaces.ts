@@ -85,7 +85,10 @@ export function findSurfaces(cloud: PointCloud, cameraAt: Vec3): Surface[] {
     surfaces.push({ plane: found.plane, points: found.inliers, outline: Outline.around(cloud, found.inliers) });
     // A low step, as onto a book, can join two surfaces into one region.
     if (found.inliers.length > region.length - MIN_POINTS) continue;
-    queue.push(region.filter((index) => heightOf(found.plane, index) > 2 * toleranceM));
+    const isLeft = new Uint8Array(xyz.length / 3);
+    for (const index of region) if (heightOf(found.plane, index) > 2 * toleranceM) isLeft[index] = 1;
+    // Split again, or the feet of several things would make one plane between them.
+    queue.push(...gridRegions(width, isLeft, isSmallStep));
   }
   return surfaces;
 }

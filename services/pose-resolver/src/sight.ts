@@ -1,0 +1,70 @@
+import { heightAbove, type Transform, toPlanar, type Vec3 } from "@robot-control/geometry";
+import type { Robot } from "./reach.ts";
+import type { Scene } from "./scene/scene.ts";
+import { isFloor } from "./scene/surfaces.ts";
+
+/** The base rolls over what is lower, and passes under what is higher. */
+const [MIN_OBSTACLE_HEIGHT_M, MAX_OBSTACLE_HEIGHT_M] = [0.025, 0.4];
+const BOTTOM_ROWS = 2;
+/** A spot nearer than this share to the picture's edge leaves no room to see its footprint. */
+const EDGE_SHARE = 0.08;
+
+interface Obstacles {
+  /** x and y of each in turn, in today's base_link. A lidar may scan over such things. */
+  readonly xy: Float32Array;
+  /** Whether one ahead goes on below the picture, so that its near side is unknown. */
+  readonly isCutOff: boolean;
+}
+
+/** What a frame tells of a drive that has not been made yet. */
+export interface Sight {
+  obstacles(): Obstacles;
+  /** Whether the camera, mounted as it was, shows a point of base_link. */
+  shows(point: Vec3): boolean;
+}
+
+function findObstacles(scene: Scene, { base }: Robot, nowFromCapture: Transform): Obstacles {
+  const { xyz, width } = scene.smooth;
+  // A robot that stands on a table has that for its ground.
+  const ground =
+    scene.surfaces.find(isFloor) ??
+    scene.surfaces.find(({ outline }) => outline.distanceTo(base.footprint_length_m / 2, 0) < base.obstacle_gap_m / 2);
+  const { x: shiftX, y: shiftY, yaw } = toPlanar(nowFromCapture);
+  const [cos, sin] = [Math.cos(yaw), Math.sin(yaw)];
+  const takenCentimetres = new Set<number>();
+  const xy: number[] = [];
+  let isCutOff = false;
+  for (let at = 0; at < xyz.length; at += 3) {
+    const x = xyz[at]!;
+    const y = xyz[at + 1]!;
+    const z = xyz[at + 2]!;
+    const heightM = ground ? heightAbove(ground.plane, x, y, z) : z;
+    if (!(heightM > MIN_OBSTACLE_HEIGHT_M && heightM < MAX_OBSTACLE_HEIGHT_M)) continue;
+    const isOwnBody = Math.abs(x) < base.footprint_length_m / 2 && Math.abs(y) < base.footprint_width_m / 2;
+    if (isOwnBody || heightM < 3 * scene.flatnessAt(x, y, z)) continue;
+    // On a side that is seen, the lowest readings are as near as the thing comes. On a top they are not.
+    const isTop = Math.abs(z - xyz[at - 3 * BOTTOM_ROWS * width + 2]!) < 0.004;
+    isCutOff ||= isTop && at >= xyz.length - 3 * BOTTOM_ROWS * width && Math.abs(y) < base.footprint_width_m;
+    const centimetre = (Math.round(x * 100) * 10_000 + Math.round(y * 100)) | 0;
+    if (takenCentimetres.has(centimetre)) continue;
+    takenCentimetres.add(centimetre);
+    xy.push(shiftX + cos * x - sin * y, shiftY + sin * x + cos * y);
+  }
+  return { xy: new Float32Array(xy), isCutOff };
+}
+
+/** The obstacles are found when first asked for, as a point within reach needs none. */
+export function sightOf(scene: Scene, robot: Robot, nowFromCapture: Transform): Sight {
+  let obstacles: Obstacles | undefined;
+  return {
+    obstacles() {
+      obstacles ??= findObstacles(scene, robot, nowFromCapture);
+      return obstacles;
+    },
+    shows(point) {
+      const pixel = scene.pixelOf(point);
+      const sides = [scene.camera.width, scene.camera.height];
+      return pixel?.every((at, axis) => Math.abs(at / sides[axis]! - 0.5) < 0.5 - EDGE_SHARE) ?? false;
+    },
+  };
+}
