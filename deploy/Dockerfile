@@ -11,7 +11,7 @@ FROM node AS build
 WORKDIR /source
 COPY . .
 RUN npm ci --ignore-scripts --no-audit --no-fund && TURBO_TELEMETRY_DISABLED=1 npm run build \
-    && node --import tsx scripts/assemble-package.ts --standalone
+    && node --import tsx scripts/assemble-package.ts --standalone && rm -rf node_modules .turbo ~/.npm
 
 
 FROM node AS vision-cpu
@@ -52,8 +52,7 @@ CMD ["up"]
 
 # For x86-64 only, as ONNX Runtime has no CUDA build for Node on arm64.
 FROM build AS cuda-build
-RUN cd node_modules/onnxruntime-node && node script/install.js --onnxruntime-node-install=cuda12 \
-    && cp --parents bin/*/linux/x64/libonnxruntime_providers_*.so /source/dist/node_modules/onnxruntime-node
+RUN node dist/node_modules/onnxruntime-node/script/install.js --onnxruntime-node-install=cuda12
 
 FROM ${CUDA_IMAGE} AS vision-cuda
 COPY --from=node /usr/local/bin/node /usr/local/bin/

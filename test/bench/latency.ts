@@ -4,7 +4,7 @@ import { describeMachine, quantile, round } from "./support/figures.ts";
 import { CAMERAS, type Contender, stopAll, TOOLS, timeCall, withRig } from "./support/rig.ts";
 
 const WARM_UP_CALLS = 15;
-const CALLS = { vga: 100, "1080p": 30 };
+const CALLS = { vga: 80, "1080p": 30 };
 /** Over a frame's period, so that no call shares the last one's frame, and with it the camera's encoding. */
 const PAUSE_MS = 40;
 const QUIET_MS = 60_000;

@@ -28,7 +28,7 @@ const buildah = (...args: string[]): string => execFileSync("buildah", args, { e
 /** The process at the end of buildah's own. */
 function innermost(pid: number): number {
   const [child] = execFileSync("sh", ["-c", `cat /proc/${pid}/task/*/children`], { encoding: "utf8" }).split(" ");
-  return /^(node|haproxy)\0/.test(readFileSync(`/proc/${pid}/cmdline`, "utf8")) ? pid : innermost(Number(child));
+  return /^[\w/]*(node|haproxy)\0/.test(readFileSync(`/proc/${pid}/cmdline`, "utf8")) ? pid : innermost(Number(child));
 }
 
 /** Runs a compose file's services with buildah, by what `docker-compose config` makes of the file and of a .env. */
