@@ -27,7 +27,8 @@ async function run(folders: string[], flags: Flags): Promise<void> {
   for (const warning of warnings) console.error(`Warning: ${warning}`);
   const evaluation = await evaluate({
     settings,
-    log: createLogger(settings),
+    // A line for each call would bury the report.
+    log: createLogger({ ...settings, log: { ...settings.log, level: "warn" } }),
     folders,
     absentFile: flags.absent,
     onTrial: ({ outcome, frame, phrase, present }) =>

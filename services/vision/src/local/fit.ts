@@ -50,7 +50,10 @@ function kindFit(thing: Thing, noun: Noun): number {
   // A detector must call a thing by one of its classes, so a can is a "cup" to it. Where depth knows better, depth counts.
   const isShut = (noun.shape === "cup" || noun.shape === "bowl") && thing.shape?.lidded && !byShape;
   const looksWrong = (noun.shape || noun.looks) && clearestShape(thing) && looksRight(thing, noun) < 0.3;
-  const contradicted = thing.shape?.clear && (isShut || looksWrong);
+  // It often gives one vessel both names, and then only the likelier counts.
+  const lookalike = noun.shape === "cup" ? "bowl" : noun.shape === "bowl" ? "cup" : "";
+  const isOutvoted = (thing.names.get(lookalike) ?? 0) > score + 0.05;
+  const contradicted = isOutvoted || (thing.shape?.clear && (isShut || looksWrong));
   const byName = ramp(score, 0.1, 0.9) * (contradicted ? 0.45 : 1);
   // Of two boxes, the one that the detector calls a book is the less likely to be meant by "box".
   const otherwise = Math.max(0, ...thing.names.values()) - score;
