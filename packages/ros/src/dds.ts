@@ -1,4 +1,5 @@
-import { setImmediate } from "node:timers/promises";
+import { once } from "node:events";
+import { MessageChannel } from "node:worker_threads";
 import { decoderOf } from "./cdr.ts";
 import { toSeconds } from "./conversions.ts";
 import { type EndpointInfo, loadRclnodejs } from "./rclnodejs.ts";
@@ -27,6 +28,16 @@ const toEndpoint = ({ node_name, topic_type, qos_profile }: EndpointInfo): Endpo
   reliable: qos_profile.reliability === RELIABLE,
   latched: qos_profile.durability === TRANSIENT_LOCAL,
 });
+
+/**
+ * rclnodejs's shutdown runs the event loop from within, which only the loop's closing phase can bear. In a socket's
+ * callback it frees the socket under libuv, and in an immediate it ties Node's queue of immediates into an endless loop.
+ */
+async function closingPhase(): Promise<void> {
+  const { port1 } = new MessageChannel();
+  port1.close();
+  await once(port1, "close");
+}
 
 /** Joins the real ROS 2 graph. Close the node before the process exits, which crashes while it spins. */
 export async function connectRos({ nodeName, domainId, useSimTime }: RosOptions): Promise<Ros> {
@@ -92,8 +103,7 @@ export async function connectRos({ nodeName, domainId, useSimTime }: RosOptions)
     async close() {
       if (!isOpen) return;
       isOpen = false;
-      // The shutdown runs the event loop from within. In a socket's callback, that frees the socket under libuv.
-      await setImmediate();
+      await closingPhase();
       rclnodejs.shutdown(context);
     },
   };
