@@ -1,5 +1,6 @@
 import { Argument, type Command } from "commander";
 import { type SettingsFlags, settingsFrom, withSettingsFlags } from "../options.ts";
+import { giveHeapRoom } from "../suite/heap.ts";
 import { SERVICE_NAMES, type ServiceName } from "../suite/service-names.ts";
 import { UsageError } from "../usage-error.ts";
 
@@ -20,6 +21,7 @@ async function run(name: ServiceName, flags: Flags): Promise<void> {
     import("../suite/alone.ts"),
     import("../suite/banner.ts"),
   ]);
+  if (name !== "motion" && name !== "watchdog") giveHeapRoom();
   const log = createLogger(loaded.settings).child({ service: name });
   await runUntilStopped(log, async (parts) => {
     if (name === "vision") console.log(visionLine(loaded));

@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { type SettingsFlags, settingsFrom, withSettingsFlags } from "../options.ts";
+import { giveHeapRoom } from "../suite/heap.ts";
 
 interface Flags extends SettingsFlags {
   sim?: boolean;
@@ -16,6 +17,7 @@ async function run(flags: Flags): Promise<void> {
     import("../suite/suite.ts"),
     import("../suite/banner.ts"),
   ]);
+  giveHeapRoom();
   const log = createLogger(loaded.settings);
   const say = flags.stdio ? console.error : console.log;
   await runUntilStopped(log, async (parts, stop) => {
