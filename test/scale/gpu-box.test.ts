@@ -79,6 +79,26 @@ describeIsolated("vision on another machine", () => {
     expect(await outcome({ token, plaintext: true })).toMatchObject({ code: Status.UNAVAILABLE });
   });
 
+  test("a robot with the wrong certificate, or without TLS, is told the cause and the cure", async () => {
+    const { ROBOT_CONTROL_GRPC_TLS_CERT } = (await makeKeys(fleet, "stranger")).caller;
+    const mistakes: [Environment, RegExp][] = [
+      [{ ROBOT_CONTROL_GRPC_TLS_CERT }, /Copy the box's cert.pem/],
+      [{ ROBOT_CONTROL_GRPC_TLS_NAME: "box" }, /check grpc.tls_name/],
+      [{ ROBOT_CONTROL_GRPC_PLAINTEXT: "true" }, /only one side speaks TLS/],
+      [{ ROBOT_CONTROL_GRPC_VISION_REPLICAS: `${far.ip}:8053` }, /Nothing listens there/],
+    ];
+    for (const [mistake, cure] of mistakes) {
+      const env = { ...keys.caller, ROBOT_CONTROL_GRPC_VISION_REPLICAS: `${far.ip}:8052`, ...mistake };
+      const facade = await fleet.start("serve mcp --port 0", env);
+      const caller = await connectAgent(facade.address);
+      const details: string[] = [];
+      while (details.length < 12) details.push((await caller.call("GetStatus")).services["remote-vision"].detail);
+      // A call that meets a new attempt to connect has no cause to give yet.
+      expect(details.filter((detail) => cure.test(detail)).length, details.join("\n")).toBeGreaterThan(8);
+      await facade.stop();
+    }
+  });
+
   test("unsafe or mismatched settings stop the start, with the cure", async () => {
     const refusal = async (args: string, env: Environment) => {
       const member = fleet.command(args, { ROBOT_CONTROL_GRPC_VISION_LISTEN: "0.0.0.0:0", ...env });
@@ -89,7 +109,7 @@ describeIsolated("vision on another machine", () => {
     expect(await refusal("serve vision", keys.caller)).toMatch(/needs grpc.tls_cert and grpc.tls_key.*keys/);
     expect(await refusal("serve vision", { ...keys.server, ...otherKey })).toMatch(/is not the key of/);
     expect(await refusal("serve mcp --port 0", { ROBOT_CONTROL_GRPC_VISION_REPLICAS: `${far.ip}:8052` })).toMatch(
-      /needs grpc.tls_cert/,
+      /needs grpc.tls_cert. Copy cert.pem/,
     );
   });
 

@@ -62,7 +62,8 @@ export function watchedLink(addresses: readonly string[], security: Security, re
   });
   const silence = (): RpcError => new RpcError(Status.UNAVAILABLE, "It does not answer on the network.");
   let channel = dial();
-  let waiting = new AbortController();
+  // Only calls that have waited through a whole look are given up, so that one which gRPC refuses can tell the cause.
+  let [overdue, waiting] = [new AbortController(), new AbortController()];
   let badLooks = 0;
   const state = (): connectivityState => channel.getChannel().getConnectivityState(true);
   state();
@@ -70,8 +71,8 @@ export function watchedLink(addresses: readonly string[], security: Security, re
   const watch = setInterval(() => {
     badLooks = state() === connectivityState.READY ? 0 : badLooks + 1;
     if (badLooks < PATIENCE_LOOKS) return;
-    waiting.abort(silence());
-    waiting = new AbortController();
+    overdue.abort(silence());
+    [overdue, waiting] = [waiting, new AbortController()];
     if (badLooks % REDIAL_LOOKS !== 0) return;
     channel.close();
     channel = dial();

@@ -7,12 +7,13 @@ import { isLoopback, type Settings, SettingsError } from "@robot-control/config"
 export type Security = Readonly<Partial<Settings["grpc"]>>;
 
 const HOW_TO_MAKE_KEYS = "`robot_control keys` makes a certificate and a token.";
+const HOW_TO_GET_CERTIFICATE = "Copy cert.pem from the machine that serves, where `robot_control keys` makes it.";
 
 const portOf = (address: string): string | undefined => /:(\d+)$/.exec(address)?.[1];
 
 export const isOnNetwork = (address: string): boolean => !isLoopback(address.replace(/:\d+$/, ""));
 
-function readPem(setting: string, path: string, check: (pem: Buffer) => unknown): Buffer {
+function readPem(setting: string, path: string, check: (pem: Buffer) => unknown, cure = HOW_TO_MAKE_KEYS): Buffer {
   try {
     const pem = readFileSync(path);
     check(pem);
@@ -20,11 +21,12 @@ function readPem(setting: string, path: string, check: (pem: Buffer) => unknown)
   } catch (error) {
     const { code, syscall } = error as NodeJS.ErrnoException;
     const cause = syscall ? `cannot be read (${code})` : "is not the right kind of PEM file";
-    throw new SettingsError(`grpc.${setting}: ${path} ${cause}. ${HOW_TO_MAKE_KEYS}`);
+    throw new SettingsError(`grpc.${setting}: ${path} ${cause}. ${cure}`);
   }
 }
 
-const readCertificate = (path: string): Buffer => readPem("tls_cert", path, (pem) => new X509Certificate(pem));
+const readCertificate = (path: string, cure?: string): Buffer =>
+  readPem("tls_cert", path, (pem) => new X509Certificate(pem), cure);
 
 /** Loopback is plain. Whatever another machine can reach needs a token, and TLS unless `plaintext` waives it. */
 export function serverCredentials(
@@ -56,6 +58,6 @@ function expectsTls(address: string, security: Security): boolean {
 export function channelCredentials(addresses: readonly string[], security: Security): ChannelCredentials {
   const guarded = addresses.find((address) => expectsTls(address, security));
   if (!guarded || security.plaintext) return credentials.createInsecure();
-  if (security.tls_cert) return credentials.createSsl(readCertificate(security.tls_cert));
-  throw new SettingsError(`${guarded} is on the network, so it needs grpc.tls_cert. ${HOW_TO_MAKE_KEYS}`);
+  if (security.tls_cert) return credentials.createSsl(readCertificate(security.tls_cert, HOW_TO_GET_CERTIFICATE));
+  throw new SettingsError(`${guarded} is on the network, so it needs grpc.tls_cert. ${HOW_TO_GET_CERTIFICATE}`);
 }

@@ -2,6 +2,7 @@ import type { Logger, Settings } from "@robot-control/config";
 import { VisionService } from "@robot-control/contracts/vision";
 import { type Client, connectReplicas, RpcError, Status } from "@robot-control/rpc";
 import { Peer } from "./peer.ts";
+import { replicaFault } from "./replica-fault.ts";
 import { ToolFailure } from "./tool-failure.ts";
 
 type Vision = Client<typeof VisionService>;
@@ -49,8 +50,7 @@ export class VisionPeer extends Peer<typeof VisionService> {
     } catch (error) {
       if (!(error instanceof RpcError)) throw error;
       if (FINAL.includes(error.code) || error.isOwnCancel) throw this.failureOf(error);
-      const cause = error.message.replace(/^.*Last error: |Resolution note: .*$/gs, "").trim();
-      const fault = `The remote vision at ${this.grpc.vision_replicas.join(", ")} cannot be used: ${cause}`;
+      const fault = replicaFault(this.grpc.vision_replicas, error.message);
       if (!this.#replicaFault) this.log.warn(fault);
       this.#replicaFault = fault;
       if (!this.grpc.vision_fallback) throw new ToolFailure("unavailable", fault);

@@ -27,8 +27,12 @@ async function makeFiles(): Promise<Record<string, [text: string, mode: number]>
 
 async function run(folder: string): Promise<void> {
   const files = Object.entries(await makeFiles());
-  const taken = files.map(([name]) => join(folder, name)).find(existsSync);
-  if (taken) throw new UsageError(`${taken} exists, and robots may depend on it. Delete it, or name another folder.`);
+  const taken = files.map(([name]) => join(folder, name)).filter(existsSync);
+  if (taken.length > 0) {
+    throw new UsageError(
+      `Robots may depend on the keys that are there. Delete ${taken.join(", ")}, or name another folder.`,
+    );
+  }
   mkdirSync(folder, { recursive: true });
   for (const [name, [text, mode]] of files) writeFileSync(join(folder, name), text, { mode, flag: "wx" });
   console.log(
