@@ -73,11 +73,13 @@ describeWithImages("the compose files' services, from their images", () => {
       expect(await robot.order()).toMatchObject({ x: expect.closeTo(0.5, 1), yaw: expect.closeTo(Math.PI / 2, 1) });
 
       const moving = agent.call("Move", { direction: "forward", distance: 4 });
-      await until("the base moves", async () => !(await robot.order()).at_rest);
+      // By the distance, as the base may still be creeping from the turn before this move has begun.
+      await until("the base drives", async () => (await robot.order()).y > 0.05);
       const statuses = await compose.down();
       expect(Object.keys(statuses)[0]).toBe("motion");
       expect(new Set(Object.values(statuses))).toEqual(new Set([0]));
-      expect([(await moving).code, (await robot.order()).at_rest]).toEqual(["cancelled", true]);
+      const { code, reason } = await moving;
+      expect([code, (await robot.order()).at_rest], reason).toEqual(["cancelled", true]);
       expect(await compose.checkHealth("motion")).toBe(1);
 
       await compose.up();
