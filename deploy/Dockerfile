@@ -3,7 +3,7 @@ ARG ROS_DISTRO=humble
 ARG ROS_BUILD_IMAGE=docker.io/library/ros:${ROS_DISTRO}-ros-base
 ARG ROS_IMAGE=docker.io/library/ros:${ROS_DISTRO}-ros-core
 ARG NODE_IMAGE=docker.io/library/node:24-bookworm-slim
-ARG CUDA_IMAGE=docker.io/nvidia/cuda:12.8.1-cudnn-runtime-ubuntu24.04
+ARG CUDA_IMAGE=docker.io/nvidia/cuda:13.0.1-cudnn-runtime-ubuntu24.04
 
 FROM ${NODE_IMAGE} AS node
 
@@ -52,7 +52,8 @@ CMD ["up"]
 
 # For x86-64 only, as ONNX Runtime has no CUDA build for Node on arm64.
 FROM build AS cuda-build
-RUN node dist/node_modules/onnxruntime-node/script/install.js --onnxruntime-node-install=cuda12
+RUN apt-get update -qq && apt-get install -qq --yes --no-install-recommends python3-pip unzip >/dev/null \
+    && scripts/install-cuda dist/node_modules
 
 FROM ${CUDA_IMAGE} AS vision-cuda
 COPY --from=node /usr/local/bin/node /usr/local/bin/
