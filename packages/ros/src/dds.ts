@@ -49,7 +49,13 @@ export async function connectRos({ nodeName, domainId, useSimTime }: RosOptions)
   nodeOptions.startTypeDescriptionService = false;
   nodeOptions.enableRosout = false;
   const node = new rclnodejs.Node(nodeName, "/", context, nodeOptions);
+  const alarm = node.createGuardCondition(() => {});
   node.spin(SPIN_WAIT_MS);
+  /** Adding or removing a reader blocks this thread until the executor's wait ends, so that wait is ended first. */
+  const awake = <T>(change: () => T): T => {
+    alarm.trigger();
+    return change();
+  };
 
   let isOpen = true;
   let simTimeS = 0;
@@ -70,15 +76,12 @@ export async function connectRos({ nodeName, domainId, useSimTime }: RosOptions)
   const ros: Ros = {
     nodeName,
     subscribe(type, topic, qos, onMessage) {
-      const handle = closable(() => node.destroySubscription(subscription));
+      const handle = closable(() => awake(() => node.destroySubscription(subscription)));
       const decode = decoderOf(type);
-      const subscription = node.createSubscription(
-        type,
-        topic,
-        { ...options(qos), isRaw: Boolean(decode) },
-        (message) => {
+      const subscription = awake(() =>
+        node.createSubscription(type, topic, { ...options(qos), isRaw: Boolean(decode) }, (message) => {
           if (handle.isLive()) onMessage(decode ? decode(message) : message);
-        },
+        }),
       );
       return handle;
     },

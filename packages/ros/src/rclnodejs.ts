@@ -14,6 +14,7 @@ export interface RclNode {
   createSubscription(type: string, topic: string, options: object, onMessage: (message: never) => void): object;
   createPublisher(type: string, topic: string, options: object): RclPublisher;
   createService(type: string, name: string, handler: (request: never) => Promise<unknown>): object;
+  createGuardCondition(onTrigger: () => void): { trigger(): void };
   destroySubscription(subscription: object): void;
   destroyPublisher(publisher: RclPublisher): void;
   destroyService(service: object): void;
