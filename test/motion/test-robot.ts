@@ -52,6 +52,7 @@ export function startTestRobot(domainId: number, flags: string[] = []) {
       child.stdin.write(`${JSON.stringify(order)}\n`);
       return new Promise((resolve) => waiting.push(resolve));
     },
+    signal: (signal: NodeJS.Signals) => child.kill(signal),
     async close(): Promise<void> {
       child.stdin.end();
       await ended;

@@ -1,8 +1,9 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { afterEach, expect, it } from "vitest";
 import { describeOnRos } from "../support/needs.ts";
 import { nextDomainId } from "../support/ros-domain.ts";
 import { driveInto, LONG_DRIVE_M } from "./faults.ts";
-import { PATIENT, Stack } from "./stack.ts";
+import { PATIENT, Stack, until } from "./stack.ts";
 
 describeOnRos("`up` on a real graph", () => {
   let stack: Stack;
@@ -49,6 +50,20 @@ describeOnRos("`up` on a real graph", () => {
     await stack.untilReady();
     const { call } = await stack.connect();
     await expect.poll(async () => (await call("Rotate", { angle: 10 })).reason).toContain("Turned left");
+  });
+
+  it("stops a base that hangs when motion dies, and so drops the watchdog's first zeros as too old", async () => {
+    await startUp(["--stamped", "--best-effort"]);
+    const cause = async () => {
+      stack.robot.signal("SIGSTOP");
+      process.kill(motionPid(), "SIGKILL");
+      await until("the watchdog acts", () => stack.log.includes("went silent in mid-move")).finally(async () => {
+        await sleep(1000);
+        stack.robot.signal("SIGCONT");
+      });
+    };
+    const { endedAtM } = await driveInto({ name: "SIGKILL", cause }, stack);
+    expect(endedAtM).toBeLessThan(LONG_DRIVE_M / 2);
   });
 
   it("drives a holonomic base with no lidar sideways, unguarded, and stops it at the time limit", async () => {

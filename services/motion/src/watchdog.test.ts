@@ -30,6 +30,62 @@ it("stops the base once when a move's beats end, and then leaves it to others", 
   expect(rig.sent.map(isZero)).toEqual(Array(8).fill(true));
 });
 
+/** A base whose odometry gives `speed`, whatever it is sent. */
+function startDeafBase({ graph, settings }) {
+  const node = graph.node("base");
+  const qos = { reliable: true, depth: 1 };
+  const base = { speed: 0.2, zeros: 0 };
+  node.subscribe("geometry_msgs/msg/Twist", settings.motion.cmd_vel_topic, qos, () => base.zeros++);
+  const odometry = node.advertise("nav_msgs/msg/Odometry", settings.motion.odom_topic, qos);
+  const report = () => odometry.publish({ twist: { twist: { linear: { x: base.speed, y: 0 }, angular: { z: 0 } } } });
+  const timer = setInterval(report, 20);
+  onTestFinished(() => clearInterval(timer));
+  return base;
+}
+
+it.each([
+  ["slows", 0.08],
+  ["obeys a joystick", -0.2],
+])("goes on sending zero to a base that rolls on, until it %s", async (_, speed) => {
+  const rig = newRig({ watchdog_timeout_s: 0.05 });
+  const base = startDeafBase(rig);
+  const marker = join(rig.settings.state.dir, "moving");
+  writeFileSync(marker, "");
+  (await watch(rig)).beat("a", true);
+  await expect.poll(() => base.zeros).toBeGreaterThan(20);
+  base.speed = speed;
+  await expect.poll(() => existsSync(marker)).toBe(false);
+  const { zeros } = base;
+  await sleep(200);
+  expect(base.zeros).toBe(zeros);
+});
+
+it("leaves a base that rolls on to the next move", async () => {
+  const rig = newRig({ watchdog_timeout_s: 0.05 });
+  const base = startDeafBase(rig);
+  const { beat } = await watch(rig);
+  beat("a", true);
+  await expect.poll(() => base.zeros).toBeGreaterThan(10);
+  beat("b", true);
+  beat("b", false);
+  const { zeros } = base;
+  await sleep(400);
+  expect(base.zeros).toBeLessThanOrEqual(zeros + 3);
+});
+
+it("gives up on a base that never stops, and leaves the mark for the next service", async () => {
+  const rig = newRig({ watchdog_timeout_s: 0.05 });
+  const base = startDeafBase(rig);
+  const marker = join(rig.settings.state.dir, "moving");
+  writeFileSync(marker, "");
+  const { beat, watchdog } = await watch(rig);
+  beat("a", true);
+  await expect.poll(() => base.zeros).toBeGreaterThan(0);
+  await watchdog.close();
+  expect(base.zeros).toBeGreaterThan(20);
+  expect(existsSync(marker)).toBe(true);
+});
+
 it("publishes nothing for a move that ended, for a stray message, or when it is closed", async () => {
   const rig = newRig({ watchdog_timeout_s: 0.05 });
   rig.startBase();

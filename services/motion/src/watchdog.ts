@@ -3,6 +3,7 @@ import type { Logger, Settings } from "@robot-control/config";
 import type { Ros } from "@robot-control/ros";
 import { ZERO } from "./control/plan.ts";
 import { HEARTBEAT_QOS, lostTopic, subscribeToBeats, watchdogPatienceS } from "./ros/heartbeat.ts";
+import { StopWitness } from "./ros/stop-witness.ts";
 import { VelocityOutput } from "./ros/velocity-output.ts";
 import { StateFolder } from "./state-folder.ts";
 
@@ -18,7 +19,9 @@ export interface Watchdog {
 }
 
 /** Enough for a lossy link, and over so soon that a joystick can take the base at once. */
-const [ZEROS, ZERO_PERIOD_MS] = [8, 30];
+const [MIN_ZEROS, ZERO_PERIOD_MS] = [8, 30];
+/** For a base that rolls on. One can be deaf for over a second after a peer's death, and then drops old stamps. */
+const MAX_STOPPING_MS = 5000;
 /** If it was this process that stalled, beats wait in its queue, and get this long to be heard. */
 const SECOND_LOOK_MS = 20;
 const MAX_WATCHED_MOVES = 100;
@@ -32,17 +35,24 @@ export async function startWatchdog({ settings, ros, log }: WatchdogOptions): Pr
   const timers = new Map<string, NodeJS.Timeout>();
   const patienceMs = watchdogPatienceS(motion) * 1000;
   let stopping = Promise.resolve();
+  let newestMove: string | undefined;
 
   async function stopBase(move: string, why: string): Promise<void> {
     forget(move);
     output.publish(ZERO);
     lost.publish({ data: move });
-    log.error(`${why} in mid-move, so the base was stopped.`);
-    for (let sent = 1; sent < ZEROS; sent++) {
+    log.error(`${why} in mid-move, so the base was told to stop.`);
+    const witness = new StopWitness(ros, motion.odom_topic);
+    const endMs = performance.now() + MAX_STOPPING_MS;
+    const stillRolls = (): boolean => !witness.hasLetGo && newestMove === move;
+    for (let sent = 1; sent < MIN_ZEROS || (stillRolls() && performance.now() < endMs); sent++) {
       await sleep(ZERO_PERIOD_MS);
       output.publish(ZERO);
     }
-    state.tryToSet("moving", false);
+    witness.close();
+    // The mark then stays, so that the next motion service tries again.
+    if (stillRolls()) log.error(`${motion.odom_topic} does not show that the base has stopped. Check the robot.`);
+    else if (newestMove === move) state.tryToSet("moving", false);
   }
 
   function forget(move: string): void {
@@ -54,8 +64,13 @@ export async function startWatchdog({ settings, ros, log }: WatchdogOptions): Pr
     const isNew = !timers.has(move);
     forget(move);
     if (!moving || timers.size >= MAX_WATCHED_MOVES) return;
-    if (isNew) output.match();
-    output.clockOffsetS = Math.max(stamp_s - ros.nowS(), isNew ? -Infinity : output.clockOffsetS);
+    if (isNew) {
+      newestMove = move;
+      output.match();
+    }
+    // Simulated time is everybody's, and a late /clock must not pass for an offset.
+    if (!settings.ros.use_sim_time)
+      output.clockOffsetS = Math.max(stamp_s - ros.nowS(), isNew ? -Infinity : output.clockOffsetS);
     const trip = (): void => {
       stopping = stopBase(move, "The motion service went silent");
     };
