@@ -2,6 +2,7 @@
 //   [PYTHON=path/to/python BASELINE=folder] npm run bench -- vision [FRAMES]
 // FRAMES is a folder of frame folders. For the baseline, PYTHON needs torch, timm and transformers 4.57, and BASELINE
 // holds facebook/detr-resnet-50 as its publisher has it. Both take each frame in turn, so that load affects them alike.
+// Benchmarks have no network, so run vision_baseline.py once by itself, and then set HF_HUB_OFFLINE=1.
 import { spawn } from "node:child_process";
 import { mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { availableParallelism, cpus, loadavg, tmpdir } from "node:os";

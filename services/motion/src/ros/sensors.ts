@@ -5,7 +5,7 @@ import { clockS } from "../clock.ts";
 import type { StateFolder } from "../state-folder.ts";
 import { Trail } from "./trail.ts";
 
-/** Agents make their moves in runs, and a subscription that is still warm saves a tenth of a second. */
+/** Agents make their moves in runs, and a subscription that is still warm saves the wait for a first message. */
 const LINGER_MS = 10_000;
 const STATUS_WAIT_MS = 750;
 const SURVEY_PERIOD_MS = 1000;
