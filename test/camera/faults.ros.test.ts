@@ -70,7 +70,8 @@ describeOnRos("a camera on real ROS 2", () => {
       return JSON.parse((await promisify(execFile)("python", [script, ...args.map(String)], { env })).stdout);
     };
     const [x, y] = pixelOf((await camera.capture({}, patient)).frame!, [0.9, -0.1, TABLE_TOP_M]).map(Math.round);
-    const [saved, found, outside] = await Promise.all([call(), call(x!, y!, 10), call(640, 0, 0)]);
+    // In turn, as Fast DDS nodes that start together can race for a shared-memory port that a killed node left.
+    const [saved, found, outside] = [await call(), await call(x!, y!, 10), await call(640, 0, 0)];
     expect(saved.success).toBe(true);
     expect(await sharp(saved.message).metadata()).toMatchObject({ format: "png", width: 640, height: 480 });
     expect(found).toMatchObject({
