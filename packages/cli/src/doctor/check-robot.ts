@@ -57,7 +57,7 @@ export async function* checkRobot(settings: Settings, say: (progress: string) =>
     return;
   }
 
-  say(`No robot is on domain ${domainId}. Looking on the others, which takes up to half a minute.`);
+  say(`No robot is on domain ${domainId}. Looking on the others, which takes up to a minute.`);
   const [found, ...more] = await domainsWithRobot(domainId);
   const problem = `No robot is on domain ${domainId}`;
   if (found === undefined) {

@@ -24,12 +24,12 @@ export function publishedAs(ros: Ros, types: readonly string[]): string[] {
 const hasRobot = (ros: Ros): boolean =>
   ros.topics().some((topic) => ros.publishersOf(topic).some((end) => isRobots(end) && SENSOR_TYPES.test(end.type)));
 
-/** Whether any sensor is published, once discovery has had its time. */
-export async function seesRobot(ros: Ros): Promise<boolean> {
+/** Whether any of these nodes sees a sensor, once discovery has had its time. */
+export async function seesRobot(...nodes: Ros[]): Promise<boolean> {
   await sleep(DISCOVERY_MS);
   // A busy computer can be slower still, and a wrong "no" would send its owner after the wrong fault.
-  if (!hasRobot(ros)) await sleep(DISCOVERY_MS);
-  return hasRobot(ros);
+  if (!nodes.some(hasRobot)) await sleep(DISCOVERY_MS);
+  return nodes.some(hasRobot);
 }
 
 /** The first domains, other than one, on which a sensor is published. It only listens. */
@@ -43,9 +43,8 @@ export async function domainsWithRobot(except: number): Promise<number[]> {
     try {
       for (const domainId of batch)
         if (domainId !== except) nodes.set(domainId, await connectRos({ nodeName: NODE_NAME, domainId }));
-      await sleep(DISCOVERY_MS);
-      const found = [...nodes].filter(([, ros]) => hasRobot(ros)).map(([domainId]) => domainId);
-      if (found.length > 0) return found;
+      if (await seesRobot(...nodes.values()))
+        return [...nodes].filter(([, ros]) => hasRobot(ros)).map(([domainId]) => domainId);
     } finally {
       for (const ros of nodes.values()) await ros.close();
     }
