@@ -6,10 +6,17 @@ import { freePort } from "../support/free-port.ts";
 import { describeOnRos } from "../support/needs.ts";
 import { describeWithPeer, PEERS } from "../support/peers.ts";
 import { nextDomainId } from "../support/ros-domain.ts";
+import { connectAgent } from "./agent.ts";
 import { type Environment, Fleet } from "./fleet.ts";
 import { restartEach, SERVICES } from "./restarts.ts";
 
 const PROTO = join(import.meta.dirname, "../../proto");
+/** The camera listens on shared memory, which a kill can leave deaf. A range of LOCALHOST would force that back on. */
+const DDS_AS_IN_THE_IMAGES: Environment = {
+  FASTRTPS_DEFAULT_PROFILES_FILE: join(import.meta.dirname, "../../deploy/image/fastdds.xml"),
+  ROS_AUTOMATIC_DISCOVERY_RANGE: undefined,
+};
+const WITH_OWN_SHARED_MEMORY = ["unshare", "--mount", "sh", "-c", 'mount -t tmpfs none /dev/shm && exec "$@"', "-"];
 
 async function serviceAddresses(): Promise<Environment> {
   const env: Environment = { ROBOT_CONTROL_MCP_PORT: String(await freePort()) };
@@ -31,7 +38,7 @@ async function startServices(names: string[], env: Environment = {}) {
 
 describeOnRos("a process for each service", () => {
   test("while one is dead the others say so and Stop works, and a restart heals all", async () => {
-    const { fleet, members } = await startServices(SERVICES);
+    const { fleet, members } = await startServices(SERVICES, DDS_AS_IN_THE_IMAGES);
     const outcomes = (await restartEach(fleet, members)).map(({ service, look, stop }) => [
       service,
       look && (look.code ?? (look.position ? "whole" : "box only")),
@@ -46,6 +53,14 @@ describeOnRos("a process for each service", () => {
       ["mcp", undefined, undefined],
     ]);
   }, 180_000);
+
+  test("motion hears the base where what is written to its shared memory never arrives", async () => {
+    const { fleet, members } = await startServices(["mcp"]);
+    await fleet.start("serve motion", {}, WITH_OWN_SHARED_MEMORY);
+    const agent = await connectAgent(members[0]!.address);
+    onTestFinished(agent.close);
+    await expect.poll(async () => (await agent.call("GetStatus")).pose).toBeTruthy();
+  });
 
   describeWithPeer("grpc")("a Python client that is generated from proto/", () => {
     test("calls each service", async () => {

@@ -13,16 +13,27 @@ export interface Restart {
   recoveryMs: number;
 }
 
-async function isWhole(agent: Agent): Promise<boolean> {
-  const [status, box] = await Promise.all([agent.call("GetStatus"), agent.call("GetBbox", BLOCK)]);
-  return Boolean(status.pose && status.watchdog && isSuccess(box) && box.position);
+async function untilWhole(agent: Agent, started: string): Promise<void> {
+  let lastSeen = "";
+  const isWhole = async (): Promise<boolean> => {
+    const [status, box] = await Promise.all([agent.call("GetStatus"), agent.call("GetBbox", BLOCK)]);
+    lastSeen = JSON.stringify({ status, box });
+    return Boolean(status.pose && status.watchdog && isSuccess(box) && box.position);
+  };
+  const probe = () =>
+    isWhole().catch((error: Error) => {
+      lastSeen = error.message;
+      return false;
+    });
+  await until("every tool works", probe, 50).catch((cause) => {
+    throw new Error(`After the start of ${started}, the tools still answer: ${lastSeen}`, { cause });
+  });
 }
 
 /** Kills each of `SERVICES` in turn, and starts it again. */
 export async function restartEach(fleet: Fleet, members: Member[], env: Environment = {}): Promise<Restart[]> {
   const agent = await connectAgent(members.at(-1)!.address);
-  const untilWhole = () => until("every tool works", () => isWhole(agent).catch(() => false), 50);
-  await untilWhole();
+  await untilWhole(agent, "all services");
   const restarts: Restart[] = [];
   for (const [index, service] of SERVICES.entries()) {
     await members[index]!.stop("SIGKILL");
@@ -32,7 +43,7 @@ export async function restartEach(fleet: Fleet, members: Member[], env: Environm
     const stop = await agent.call("Stop").catch(() => undefined);
     const startMs = performance.now();
     members[index] = await fleet.start(`serve ${service}`, env);
-    await untilWhole();
+    await untilWhole(agent, service);
     restarts.push({ service, look, stop, lookMs, recoveryMs: performance.now() - startMs });
   }
   return restarts;

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { join } from "node:path";
 import { MessageChannel } from "node:worker_threads";
 import { decoderOf } from "./cdr.ts";
 import { toSeconds } from "./conversions.ts";
@@ -37,6 +38,14 @@ async function closingPhase(): Promise<void> {
   const { port1 } = new MessageChannel();
   port1.close();
   await once(port1, "close");
+}
+
+/**
+ * Keeps this process's nodes from listening on Fast DDS's shared memory, where peers may go on writing to the port of
+ * a killed process, so that its successor sees the graph and hears nothing. A profile of the owner's wins.
+ */
+export function listenOnUdp(): void {
+  process.env.FASTRTPS_DEFAULT_PROFILES_FILE ||= join(import.meta.dirname, "../listen-on-udp.xml");
 }
 
 /** Joins the real ROS 2 graph. Close the node before the process exits, which crashes while it spins. */

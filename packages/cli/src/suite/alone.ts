@@ -1,5 +1,5 @@
 import type { Logger, Settings } from "@robot-control/config";
-import { isRosSourced, type Ros } from "@robot-control/ros";
+import { isRosSourced, listenOnUdp, type Ros } from "@robot-control/ros";
 import { serverCredentials } from "@robot-control/rpc";
 import { startTelemetry } from "@robot-control/telemetry";
 import { joinRos } from "./join-ros.ts";
@@ -33,6 +33,8 @@ export async function startAlone(
     log.info("ROS 2 is not sourced, so this service stays off the ROS graph.");
     return undefined;
   };
+  // Images do not fit Linux's usual UDP buffer.
+  if (name !== "camera") listenOnUdp();
   const { grpc } = settings;
   parts.add("telemetry", await startTelemetry(settings.telemetry, name, log));
 
