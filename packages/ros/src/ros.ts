@@ -28,6 +28,9 @@ export type ServiceHandler<T extends ServiceType> = (
   request: Services[T]["request"],
 ) => Promise<Services[T]["response"]>;
 
+/** Most peers are found within a second. On a busy computer one in ten is found only at DDS's next try, 3 s later. */
+export const DISCOVERY_MS = 3500;
+
 /** One node: all that the services need of ROS 2. Discovery takes up to seconds, so an empty graph proves nothing. */
 export interface Ros {
   readonly nodeName: string;

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { timestampMs } from "@bufbuild/protobuf/wkt";
 import type { Settings } from "@robot-control/config";
 import { FailureCode, type Frame, SensorState } from "@robot-control/contracts/common";
-import type { Ros } from "@robot-control/ros";
+import { DISCOVERY_MS, type Ros } from "@robot-control/ros";
 import { asFault, type CameraFault } from "./camera-fault.ts";
 import { FrameAssembler } from "./frame-assembler.ts";
 import type { Capture, FrameSource, Wanted } from "./frame-source.ts";
@@ -14,7 +14,6 @@ import { colorFault, depthFault } from "./stream-faults.ts";
 const POLL_MS = 5;
 /** Over half the period of a 5 Hz stream. Known motion between the two images is compensated. */
 const MAX_SKEW_S = 0.11;
-const DISCOVERY_MS = 2500;
 /** For a part that the last call also went without, such as tf on a robot that has none. */
 const SHORT_PATIENCE_MS = 700;
 const STATUS_WAIT_MS = 1000;

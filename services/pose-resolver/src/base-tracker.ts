@@ -4,12 +4,10 @@ import type { Settings } from "@robot-control/config";
 import { FailureCode, type Frame } from "@robot-control/contracts/common";
 import { fromWireTransform } from "@robot-control/frames";
 import { compose, fromPlanar, IDENTITY, invert, isNear, type Transform, toPlanar } from "@robot-control/geometry";
-import { Feed, type Ros, readTransform } from "@robot-control/ros";
+import { DISCOVERY_MS, Feed, type Ros, readTransform } from "@robot-control/ros";
 import { Unanswerable } from "./unanswerable.ts";
 
 const MAX_AGE_MS = 300;
-/** Covers discovery, after a start. */
-const WAIT_MS = 2500;
 /** No base of this kind is faster, so a larger step between two messages is a reset of its odometry. */
 const [MAX_SPEED_M_S, MAX_TURN_RAD_S] = [1.5, 6];
 
@@ -48,7 +46,7 @@ export class BaseTracker {
     // A frame from a file was seen by no base.
     if (!captureTime) return IDENTITY;
     const then = fromWireTransform(odomFromBase);
-    const now = await this.#poseNow(then ? WAIT_MS : this.#odometry.isPublished ? MAX_AGE_MS : 0, signal);
+    const now = await this.#poseNow(then ? DISCOVERY_MS : this.#odometry.isPublished ? MAX_AGE_MS : 0, signal);
     // With no odometry then or now, no Move can have run in between.
     if (!then && !now) return IDENTITY;
     if (!then) throw staleFrame("odometry did not cover its capture");

@@ -34,7 +34,7 @@ export const motion = z.strictObject({
   footprint_width_m: positive(0.24).describe("The robot's width."),
   footprint_offset_m: z.number().default(0).describe("How far the footprint's centre is ahead of the base frame."),
   obstacle_gap_m: z.number().min(0).default(0.1).describe("The gap kept to obstacles."),
-  sensor_wait_s: positive(3).describe("How long a move waits for the base and its sensors before it is refused."),
+  sensor_wait_s: positive(4).describe("How long a move waits for the base and its sensors before it is refused."),
   odom_timeout_s: positive(0.5).describe("Odometry that is silent for this long stops a move."),
   scan_timeout_s: positive(0.75).describe("A lidar that is silent for this long stops a move."),
   watchdog_timeout_s: positive(0.3).describe("A motion service that is silent for this long loses its move."),

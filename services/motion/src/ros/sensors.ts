@@ -1,6 +1,14 @@
 import type { Settings } from "@robot-control/config";
 import { type PlanarPose, toPlanar } from "@robot-control/geometry";
-import { Feed, type FeedStatus, type Odometry, type Ros, readTransform, TfListener } from "@robot-control/ros";
+import {
+  DISCOVERY_MS,
+  Feed,
+  type FeedStatus,
+  type Odometry,
+  type Ros,
+  readTransform,
+  TfListener,
+} from "@robot-control/ros";
 import { clockS } from "../clock.ts";
 import type { StateFolder } from "../state-folder.ts";
 import { Trail } from "./trail.ts";
@@ -9,8 +17,6 @@ import { Trail } from "./trail.ts";
 const LINGER_MS = 10_000;
 const STATUS_WAIT_MS = 750;
 const SURVEY_PERIOD_MS = 1000;
-/** Discovery has been seen to take 2.1 s. */
-const DISCOVERY_S = 2.5;
 
 /** Undefined if the message holds NaN or no real rotation. */
 export function poseOf({ pose: { pose } }: Odometry): PlanarPose | undefined {
@@ -61,7 +67,8 @@ export class Sensors {
     if (lidar !== "auto") return lidar === "required" ? "expected" : "none";
     this.#survey();
     if (this.#hasSeenLidar || this.state.has("lidar-seen")) return "expected";
-    return clockS() - (this.#baseFoundAtS ?? Infinity) < Math.min(DISCOVERY_S, sensor_wait_s) ? "unknown" : "none";
+    const baseKnownForS = clockS() - (this.#baseFoundAtS ?? Infinity);
+    return baseKnownForS < Math.min(DISCOVERY_MS / 1000, sensor_wait_s) ? "unknown" : "none";
   }
 
   async status(): Promise<{ pose: PlanarPose | undefined; odometry: FeedStatus; scan: FeedStatus }> {
