@@ -51,13 +51,18 @@ describeOnRos("doctor, against rclpy robots", () => {
     expect(failures.filter((failure) => !fault.test(failure))).toEqual([]);
   });
 
-  // No other test uses these two domains. The doctor tries 0 in its first round, along with others that tests may use.
+  // No other test uses domain 101, or one of those that the doctor tries first.
   test("names another domain id", { timeout: 120_000 }, async () => {
     const { env } = await robotWith({}, [], 0);
     const { failures } = await doctor({ ...env, ROS_DOMAIN_ID: "101" });
-    expect(failures[0]).toMatch(
-      /^domain: No robot is on domain 101, but there (is one on domain|are robots on domains) 0\b/,
-    );
+    expect(failures).toEqual(["domain: No robot is on domain 101, but there is one on domain 0."]);
+  });
+
+  test("names both of two robots on other domains, and picks neither", { timeout: 120_000 }, async () => {
+    const [{ env }] = await Promise.all([robotWith({}, [], 20), robotWith({}, [], 61)]);
+    const { findings, failures } = await doctor({ ...env, ROS_DOMAIN_ID: "101" });
+    expect(failures).toEqual(["domain: No robot is on domain 101, but there are robots on domains 20, 61."]);
+    expect(findings.map(({ check }) => check)).not.toContain("odometry");
   });
 
   test("writes settings with which a robot with other topic names plays the demo's scenario", {

@@ -1,10 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { connectRos, type Endpoint, type Ros } from "@robot-control/ros";
+import { connectRos, DISCOVERY_MS, type Endpoint, type Ros } from "@robot-control/ros";
 
 export const NODE_NAME = "robot_control_doctor";
 
-/** Discovery has been seen to take 2.1 s. */
-const DISCOVERY_MS = 2500;
 const SENSOR_TYPES = /\/(Odometry|LaserScan|Image|CompressedImage)$/;
 /** The default, and those of the vendor's robots. Then every other whose ports are safe to use on Linux. */
 const LIKELY_DOMAINS = [0, 20, 30, 61];
@@ -24,12 +22,12 @@ export function publishedAs(ros: Ros, types: readonly string[]): string[] {
 const hasRobot = (ros: Ros): boolean =>
   ros.topics().some((topic) => ros.publishersOf(topic).some((end) => isRobots(end) && SENSOR_TYPES.test(end.type)));
 
-/** Whether any of these nodes sees a sensor, once discovery has had its time. */
-export async function seesRobot(...nodes: Ros[]): Promise<boolean> {
+/** Whether this node sees a sensor, once discovery has had its time. */
+export async function seesRobot(ros: Ros): Promise<boolean> {
   await sleep(DISCOVERY_MS);
   // A busy computer can be slower still, and a wrong "no" would send its owner after the wrong fault.
-  if (!nodes.some(hasRobot)) await sleep(DISCOVERY_MS);
-  return nodes.some(hasRobot);
+  if (!hasRobot(ros)) await sleep(DISCOVERY_MS);
+  return hasRobot(ros);
 }
 
 /** The first domains, other than one, on which a sensor is published. It only listens. */
@@ -43,8 +41,10 @@ export async function domainsWithRobot(except: number): Promise<number[]> {
     try {
       for (const domainId of batch)
         if (domainId !== except) nodes.set(domainId, await connectRos({ nodeName: NODE_NAME, domainId }));
-      if (await seesRobot(...nodes.values()))
-        return [...nodes].filter(([, ros]) => hasRobot(ros)).map(([domainId]) => domainId);
+      // Each has its own wait, or a neighbour's robot that is found first would pass for the only one.
+      const isSeen = await Promise.all([...nodes.values()].map(seesRobot));
+      const found = [...nodes.keys()].filter((_, at) => isSeen[at]);
+      if (found.length > 0) return found;
     } finally {
       for (const ros of nodes.values()) await ros.close();
     }
