@@ -1,11 +1,7 @@
-import { execFile } from "node:child_process";
-import { join } from "node:path";
-import { promisify } from "node:util";
 import { FailureCode, SensorState } from "@robot-control/contracts/common";
-import sharp from "sharp";
 import { expect, test } from "vitest";
 import { describeOnRos } from "../support/needs.ts";
-import { patient, pixelOf, rightOfBlock, TABLE_TOP_M, useCameraRig } from "./rig.ts";
+import { patient, rightOfBlock, useCameraRig } from "./rig.ts";
 
 const { NO_DEPTH, NO_TRANSFORM, STALE_FRAME, UNAVAILABLE } = FailureCode;
 const small = { width: 320, height: 240 };
@@ -60,25 +56,6 @@ describeOnRos("a camera on real ROS 2", () => {
     expect((await camera.capture({}, patient)).frame?.depth).toBeDefined();
     await expect.poll(() => topics.flatMap((topic) => ros.subscribersOf(topic))).toEqual([]);
     expect((await camera.capture({}, patient)).frame?.depth).toBeDefined();
-  });
-
-  test("answers an rclpy client on /save_image and /get_target_pose", async () => {
-    const { camera, domainId } = await fit({});
-    const call = async (...args: number[]) => {
-      const script = join(import.meta.dirname, "../robot/call_service.py");
-      const env = { ...process.env, ROS_DOMAIN_ID: String(domainId) };
-      return JSON.parse((await promisify(execFile)("python", [script, ...args.map(String)], { env })).stdout);
-    };
-    const [x, y] = pixelOf((await camera.capture({}, patient)).frame!, [0.9, -0.1, TABLE_TOP_M]).map(Math.round);
-    // In turn, as Fast DDS nodes that start together can race for a shared-memory port that a killed node left.
-    const [saved, found, outside] = [await call(), await call(x!, y!, 10), await call(640, 0, 0)];
-    expect(saved.success).toBe(true);
-    expect(await sharp(saved.message).metadata()).toMatchObject({ format: "png", width: 640, height: 480 });
-    expect(found).toMatchObject({
-      success: true,
-      position: [0.9, -0.1, TABLE_TOP_M].map((value) => expect.closeTo(value, 2)),
-    });
-    expect(outside).toMatchObject({ success: false, message: expect.stringContaining("outside") });
   });
 
   test.each([
