@@ -6,14 +6,12 @@ import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { settingsWith, silentLogger } from "@robot-control/config";
 import { Canvas, drawCandidates, readFrame } from "@robot-control/frames";
-import { seededRandom } from "@robot-control/geometry";
+import { bestFirst, iou, seededRandom } from "@robot-control/geometry";
 import sharp from "sharp";
 import { MOST_CANDIDATES } from "../../services/vision/src/answer.ts";
-import { iou } from "../../services/vision/src/box.ts";
 import { Detector } from "../../services/vision/src/detector/detector.ts";
 import { readCases } from "../../services/vision/src/evaluation/cases.ts";
 import { LocalFinder } from "../../services/vision/src/local/local-finder.ts";
-import { bestFirst } from "../../services/vision/src/maths.ts";
 import { SHARED_DATA } from "../support/shared-data.ts";
 
 const [folder, answersFile] = process.argv.slice(2).map((path) => resolve(path));

@@ -1,4 +1,5 @@
-import type { Canvas, Point, Rect, Rgb } from "./canvas.ts";
+import { type Box, sharedArea } from "@robot-control/geometry";
+import type { Canvas, Point, Rgb } from "./canvas.ts";
 
 export const MATCH_COLOR: Rgb = [0, 230, 90];
 const OUTLINE_COLOR: Rgb = [0, 0, 0];
@@ -15,13 +16,8 @@ const CANDIDATE_COLORS: readonly Rgb[] = [
   [255, 255, 255],
 ];
 
-function overlap(a: Rect, b: Rect): number {
-  const width = Math.min(a.x2, b.x2) - Math.max(a.x1, b.x1);
-  return Math.max(0, width) * Math.max(0, Math.min(a.y2, b.y2) - Math.max(a.y1, b.y1));
-}
-
 /** Corners that touch the box: above it, inside it, and below it. */
-function labelCorners(canvas: Canvas, text: string, box: Rect): Point[] {
+function labelCorners(canvas: Canvas, text: string, box: Box): Point[] {
   const { x2: width, y2: height } = canvas.labelRect(text, { x: 0, y: 0 });
   return [box.y1 - height, box.y1, box.y2 - height, box.y2].flatMap((y) =>
     [box.x1, box.x2 - width].map((x) => ({ x, y })),
@@ -29,22 +25,22 @@ function labelCorners(canvas: Canvas, text: string, box: Rect): Point[] {
 }
 
 /** A box that shows on any background, with a label above it if one is given. */
-export function drawBox(canvas: Canvas, box: Rect, color: Rgb = MATCH_COLOR, label?: string): void {
+export function drawBox(canvas: Canvas, box: Box, color: Rgb = MATCH_COLOR, label?: string): void {
   canvas.rectangle(box, OUTLINE_COLOR, canvas.stroke * 1.5);
   canvas.rectangle(box, color);
   if (label) canvas.label(label, labelCorners(canvas, label, box)[0]!, color);
 }
 
 /** Numbers the boxes from `firstNumber`, each in its own colour, with no number hiding another. */
-export function drawCandidates(canvas: Canvas, boxes: readonly Rect[], firstNumber = 1): void {
+export function drawCandidates(canvas: Canvas, boxes: readonly Box[], firstNumber = 1): void {
   const colorOf = (index: number): Rgb => CANDIDATE_COLORS[index % CANDIDATE_COLORS.length]!;
   for (const [index, box] of [...boxes.entries()].reverse()) drawBox(canvas, box, colorOf(index));
-  const taken: Rect[] = [];
+  const taken: Box[] = [];
   for (const [index, box] of boxes.entries()) {
     const text = String(firstNumber + index);
-    const cost = (rect: Rect): number =>
-      taken.reduce((sum, other) => sum + 10 * overlap(rect, other), 0) +
-      boxes.reduce((sum, other) => sum + (other === box ? 0.1 : 1) * overlap(rect, other), 0);
+    const cost = (rect: Box): number =>
+      taken.reduce((sum, other) => sum + 10 * sharedArea(rect, other), 0) +
+      boxes.reduce((sum, other) => sum + (other === box ? 0.1 : 1) * sharedArea(rect, other), 0);
     const rects = labelCorners(canvas, text, box).map((corner) => canvas.labelRect(text, corner));
     const best = rects.reduce((least, rect) => (cost(rect) < cost(least) ? rect : least));
     taken.push(best);

@@ -1,3 +1,4 @@
+import type { Box } from "@robot-control/geometry";
 import sharp from "sharp";
 import { type Glyphs, loadGlyphs } from "./glyphs.ts";
 import { toJpeg } from "./jpeg.ts";
@@ -7,14 +8,6 @@ export type Rgb = readonly [red: number, green: number, blue: number];
 export interface Point {
   readonly x: number;
   readonly y: number;
-}
-
-/** Columns x1 to x2 - 1 of rows y1 to y2 - 1. */
-export interface Rect {
-  readonly x1: number;
-  readonly y1: number;
-  readonly x2: number;
-  readonly y2: number;
 }
 
 export interface Picture {
@@ -76,7 +69,7 @@ export class Canvas {
     return Math.max(2, Math.round(Math.max(this.width, this.height) / 320));
   }
 
-  fill({ x1, y1, x2, y2 }: Rect, color: Rgb): void {
+  fill({ x1, y1, x2, y2 }: Box, color: Rgb): void {
     const toColumn = (x: number): number => Math.min(Math.max(Math.round(x * this.#scale), 0), this.columns);
     const toRow = (y: number): number => Math.min(Math.max(Math.round(y * this.#scale), 0), this.rows);
     const [left, right, bottom] = [toColumn(x1), toColumn(x2), toRow(y2)];
@@ -86,7 +79,7 @@ export class Canvas {
   }
 
   /** The line lies inside the rectangle, so its outer edge is the rectangle's own. */
-  rectangle({ x1, y1, x2, y2 }: Rect, color: Rgb, stroke = this.stroke): void {
+  rectangle({ x1, y1, x2, y2 }: Box, color: Rgb, stroke = this.stroke): void {
     this.fill({ x1, y1, x2, y2: y1 + stroke }, color);
     this.fill({ x1, y1: y2 - stroke, x2, y2 }, color);
     this.fill({ x1, y1, x2: x1 + stroke, y2 }, color);
@@ -140,7 +133,7 @@ export class Canvas {
   }
 
   /** Where `label` would put this text, with its top left corner as near to `at` as the picture allows. */
-  labelRect(text: string, at: Point): Rect {
+  labelRect(text: string, at: Point): Box {
     const width = (([...text].length + 0.8) * this.glyphs.cellWidth) / this.#scale;
     const height = (this.glyphs.cellHeight + 2) / this.#scale;
     const x1 = Math.max(0, Math.min(at.x, this.width - width));

@@ -1,10 +1,13 @@
 import type { Failure, Frame } from "@robot-control/contracts/common";
+import type { BoxMask } from "@robot-control/depth";
+import type { Box } from "@robot-control/geometry";
 import type { CallContext } from "@robot-control/rpc";
-import type { Box } from "./box.ts";
 
 export interface Candidate {
   box: Box;
   description: string;
+  /** Unset where depth does not set the thing apart. */
+  mask?: BoxMask | undefined;
 }
 
 /** The fields of a LocateResponse. It has either a match or a failure. */

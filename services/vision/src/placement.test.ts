@@ -1,6 +1,6 @@
 import { FailureCode, Relation, SurfaceKind } from "@robot-control/contracts/common";
+import type { Box } from "@robot-control/geometry";
 import { describe, expect, it } from "vitest";
-import type { Box } from "./box.ts";
 import { endpoint } from "./testing/endpoint.ts";
 import { CALL, expectWithin, vision } from "./testing/harness.ts";
 import { render } from "./testing/rendered.ts";

@@ -2,9 +2,9 @@ import type { MessageInitShape } from "@bufbuild/protobuf";
 import { FailureCode, type Frame, Relation, SurfaceKind } from "@robot-control/contracts/common";
 import type { InterpretPlacementResponseSchema } from "@robot-control/contracts/vision";
 import { failure } from "@robot-control/frames";
+import { type Box, iou } from "@robot-control/geometry";
 import type { CallContext } from "@robot-control/rpc";
 import type { Answer, Finder } from "./answer.ts";
-import { type Box, iou } from "./box.ts";
 import { excerpt } from "./hosted/model-error.ts";
 import { KNOWN_RELATIONS, type PlaceRelation, readPlacePhrase } from "./language/place-phrase.ts";
 

@@ -1,8 +1,8 @@
 import type { Frame } from "@robot-control/contracts/common";
 import { frameSizeProblem } from "@robot-control/frames";
+import { type Box, boxArea, sharedArea } from "@robot-control/geometry";
 import { RpcError, Status } from "@robot-control/rpc";
 import sharp from "sharp";
-import { type Box, boxArea, sharedArea } from "./box.ts";
 
 const LONGEST_QUERY = 500;
 

@@ -2,8 +2,8 @@ import { timestampMs } from "@bufbuild/protobuf/wkt";
 import type { Logger, Settings } from "@robot-control/config";
 import { FailureCode, type Frame } from "@robot-control/contracts/common";
 import { Canvas, drawBox, drawCandidates } from "@robot-control/frames";
+import type { Box } from "@robot-control/geometry";
 import { header, type Ros } from "@robot-control/ros";
-import type { Box } from "./box.ts";
 
 export interface Announcement {
   query: string;

@@ -1,8 +1,8 @@
 import type { Logger, Settings } from "@robot-control/config";
 import { VisionService } from "@robot-control/contracts/vision";
+import type { Box } from "@robot-control/geometry";
 import type { Ros } from "@robot-control/ros";
 import { type Handlers, type RunningService, serve } from "@robot-control/rpc";
-import type { Box } from "./box.ts";
 import { Gate } from "./gate.ts";
 import { modelHandlers } from "./model-handlers.ts";
 import { buildPipeline, type Pipeline } from "./pipeline.ts";

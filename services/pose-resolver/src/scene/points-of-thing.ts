@@ -1,5 +1,6 @@
-import type { Rect } from "@robot-control/frames";
 import {
+  type Box,
+  boxArea,
   hasPoint,
   heightAbove,
   isDistorted,
@@ -19,14 +20,13 @@ const MAX_POINTS = 9000;
 /** A smaller share of the box is stray readings, and the thing itself is flat or gave no depth. */
 const MIN_FILL = 0.08;
 
-export const contains = ({ x1, y1, x2, y2 }: Rect, x: number, y: number): boolean =>
+export const contains = ({ x1, y1, x2, y2 }: Box, x: number, y: number): boolean =>
   x >= x1 && x < x2 && y >= y1 && y < y2;
-export const areaOf = ({ x1, y1, x2, y2 }: Rect): number => Math.max(0, x2 - x1) * Math.max(0, y2 - y1);
 
-function cloudIn(scene: Scene, window: Rect): PointCloud {
+function cloudIn(scene: Scene, window: Box): PointCloud {
   const { camera, depth, baseFromCamera } = scene;
   const values = scene.filledIn(window);
-  const stride = Math.ceil(Math.sqrt(areaOf(window) / MAX_POINTS));
+  const stride = Math.ceil(Math.sqrt(boxArea(window) / MAX_POINTS));
   const [width, height] = [Math.ceil((window.x2 - window.x1) / stride), Math.ceil((window.y2 - window.y1) / stride)];
   const matrix = rotationMatrix(baseFromCamera.rotation);
   const distorted = isDistorted(camera);
@@ -70,7 +70,7 @@ function offSurfaces(scene: Scene, cloud: PointCloud, surfaces: readonly Surface
  */
 export function pointsOfThing(
   scene: Scene,
-  box: Rect,
+  box: Box,
   others: readonly Surface[],
 ): { xyz: Float32Array; points: number[] } | undefined {
   const [padX, padY] = [Math.ceil(MARGIN * (box.x2 - box.x1)), Math.ceil(MARGIN * (box.y2 - box.y1))];
@@ -107,5 +107,5 @@ export function pointsOfThing(
   const isClose = (index: number): boolean => outline.distanceTo(xyz[3 * index]!, xyz[3 * index + 1]!) < maxGapM;
   const pieces = rest.filter(({ points, ownShare }) => ownShare > 0.9 && points.length > 5 && points.every(isClose));
   const points = best.points.concat(...pieces.map((piece) => piece.points));
-  return points.length * stride ** 2 >= MIN_FILL * areaOf(box) ? { xyz, points } : undefined;
+  return points.length * stride ** 2 >= MIN_FILL * boxArea(box) ? { xyz, points } : undefined;
 }

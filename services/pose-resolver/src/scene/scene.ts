@@ -1,5 +1,5 @@
-import type { Rect } from "@robot-control/frames";
 import {
+  type Box,
   type Camera,
   type DepthMap,
   invert,
@@ -39,7 +39,7 @@ export class Scene {
   }
 
   /** A part of the depth image, row after row, with its speckle closed. */
-  filledIn({ x1, y1, x2, y2 }: Rect): Uint16Array {
+  filledIn({ x1, y1, x2, y2 }: Box): Uint16Array {
     const [columns, { width }] = [x2 - x1, this.camera];
     const values = new Uint16Array(columns * (y2 - y1));
     for (let row = y1; row < y2; row++)

@@ -1,16 +1,15 @@
 import { FailureCode } from "@robot-control/contracts/common";
-import type { Rect } from "@robot-control/frames";
-import type { Vec3 } from "@robot-control/geometry";
+import { type Box, boxArea, type Vec3 } from "@robot-control/geometry";
 import { extent } from "../statistics.ts";
 import { Unanswerable } from "../unanswerable.ts";
 import { Outline } from "./outline.ts";
-import { areaOf, contains, pointsOfThing } from "./points-of-thing.ts";
+import { contains, pointsOfThing } from "./points-of-thing.ts";
 import type { Scene } from "./scene.ts";
 import type { Surface } from "./surfaces.ts";
 
 /** What a box in the picture shows. */
 export interface Thing {
-  readonly box: Rect;
+  readonly box: Box;
   readonly outline: Outline;
   readonly bottomZ: number;
   readonly topZ: number;
@@ -25,22 +24,22 @@ const STRAY_SHARE = 0.01;
 const MIN_OWN_SHARE = 0.8;
 
 /** The points of a surface that a box shows. */
-export function pointsInBox({ smooth: { width, stride } }: Scene, { points }: Surface, box: Rect): number[] {
+export function pointsInBox({ smooth: { width, stride } }: Scene, { points }: Surface, box: Box): number[] {
   return points.filter((index) =>
     contains(box, ((index % width) + 0.5) * stride, (Math.floor(index / width) + 0.5) * stride),
   );
 }
 
-function toThing(box: Rect, xyz: Float32Array, points: readonly number[], ownSurfaces: readonly Surface[]): Thing {
+function toThing(box: Box, xyz: Float32Array, points: readonly number[], ownSurfaces: readonly Surface[]): Thing {
   const outline = Outline.around({ xyz }, points, STRAY_SHARE);
   const heights = Float32Array.from(points, (index) => xyz[3 * index + 2]!);
   const [bottomZ, topZ] = extent(heights, STRAY_SHARE);
   return { box, outline, bottomZ, topZ, centre: [outline.x, outline.y, (bottomZ + topZ) / 2], ownSurfaces };
 }
 
-export function thingIn(scene: Scene, box: Rect): Thing {
+export function thingIn(scene: Scene, box: Box): Thing {
   const { width, height } = scene.camera;
-  if (!(box.x1 >= 0 && box.y1 >= 0 && box.x2 <= width && box.y2 <= height && areaOf(box) > 0)) {
+  if (!(box.x1 >= 0 && box.y1 >= 0 && box.x2 <= width && box.y2 <= height && boxArea(box) > 0)) {
     const corners = `(${box.x1}, ${box.y1}) to (${box.x2}, ${box.y2})`;
     throw new Unanswerable(
       FailureCode.OUT_OF_RANGE,
@@ -59,7 +58,7 @@ export function thingIn(scene: Scene, box: Rect): Thing {
   if (found) return toThing(box, found.xyz, found.points, own);
 
   // Something as flat as a sheet of paper is a part of the surface that fills its box.
-  const filling = shown.find(({ inBox }) => inBox.length * scene.smooth.stride ** 2 > 0.6 * areaOf(box));
+  const filling = shown.find(({ inBox }) => inBox.length * scene.smooth.stride ** 2 > 0.6 * boxArea(box));
   if (filling) return toThing(box, scene.smooth.xyz, filling.inBox, []);
   throw new Unanswerable(
     FailureCode.NO_DEPTH,

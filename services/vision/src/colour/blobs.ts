@@ -1,6 +1,5 @@
-import { connectedGroups } from "../depth/grid.ts";
-import { bestFirst } from "../maths.ts";
-import type { Palette } from "./tones.ts";
+import { connectedGroups, type Palette } from "@robot-control/depth";
+import { bestFirst } from "@robot-control/geometry";
 
 /** Where each band of hue ends: red, orange, yellow, green, blue, purple, and pink. Red goes on from the last. */
 const BAND_ENDS = [14, 37, 66, 180, 258, 320, 348];

@@ -1,5 +1,5 @@
-import { bestFirst, mean, ramp } from "../maths.ts";
-import type { Tone } from "./tones.ts";
+import type { Tone } from "@robot-control/depth";
+import { bestFirst, mean, ramp } from "@robot-control/geometry";
 
 /** How well a name fits a tone, from 0 to 1. Names overlap, as people's do: teal is both green and blue. */
 type Fit = (tone: Tone) => number;

@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import type { Picture } from "@robot-control/frames";
+import { wholePixels } from "@robot-control/geometry";
 import sharp from "sharp";
-import { wholePixels } from "../box.ts";
 import type { Detection, DetectorModel } from "./model.ts";
 import { type OnnxOptions, openOnnx } from "./onnx-session.ts";
 

@@ -1,5 +1,5 @@
 import type { Picture } from "@robot-control/frames";
-import type { Box } from "../box.ts";
+import type { Box } from "@robot-control/geometry";
 
 export interface Detection {
   box: Box;

@@ -1,5 +1,5 @@
 import { BinaryReader } from "@bufbuild/protobuf/wire";
-import type { Size } from "../box.ts";
+import type { Size } from "@robot-control/geometry";
 
 export interface YoloMetadata extends Size {
   classes: string[];

@@ -1,9 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import type { Picture } from "@robot-control/frames";
+import { type Box, bestFirst, iou, type Size, wholePixels } from "@robot-control/geometry";
 import sharp from "sharp";
-import { type Box, iou, type Size, wholePixels } from "../box.ts";
-import { bestFirst } from "../maths.ts";
 import type { Detection, DetectorModel } from "./model.ts";
 import { type OnnxOptions, type Outputs, openOnnx } from "./onnx-session.ts";
 import { readYoloMetadata } from "./yolo-metadata.ts";

@@ -2,8 +2,8 @@
 import { existsSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
+import type { Box } from "@robot-control/geometry";
 import { z } from "zod";
-import type { Box } from "../box.ts";
 
 /** A frame, and what to ask of it. */
 export interface LabelledFrame {

@@ -1,4 +1,4 @@
-import { quantiles } from "../maths.ts";
+import { quantiles } from "@robot-control/geometry";
 import type { Evaluation, Trial } from "./evaluate.ts";
 
 /** The figures of an evaluation, as lines of text. */

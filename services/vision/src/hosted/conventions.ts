@@ -1,8 +1,8 @@
 import type { Settings } from "@robot-control/config";
 import type { Picture } from "@robot-control/frames";
 import { toJpeg } from "@robot-control/frames";
+import type { Size } from "@robot-control/geometry";
 import sharp from "sharp";
-import type { Size } from "../box.ts";
 import { ModelError } from "./model-error.ts";
 import type { Mark } from "./reply.ts";
 

@@ -1,6 +1,6 @@
 import { Canvas, type Picture, type Rgb, toJpeg } from "@robot-control/frames";
+import type { Size } from "@robot-control/geometry";
 import sharp from "sharp";
-import type { Size } from "../box.ts";
 import { ModelError } from "./model-error.ts";
 import { expectAbsence, finalText } from "./reply.ts";
 

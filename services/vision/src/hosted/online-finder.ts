@@ -1,10 +1,10 @@
 import type { Logger, Settings } from "@robot-control/config";
 import { FailureCode } from "@robot-control/contracts/common";
 import { failure, type Picture } from "@robot-control/frames";
+import { wholePixels } from "@robot-control/geometry";
 import type { CallContext } from "@robot-control/rpc";
 import PQueue from "p-queue";
 import type { Answer, Candidate, Finder, PointAnswer } from "../answer.ts";
-import { wholePixels } from "../box.ts";
 import { answerFormat, type ConventionName, checkedShares, pictureToSend, profileOf } from "./conventions.ts";
 import { drawGrid, gridFormat, readCells } from "./labelled-grid.ts";
 import { asFailure, excerpt } from "./model-error.ts";

@@ -1,7 +1,7 @@
 import { type Picture, toJpeg } from "@robot-control/frames";
+import type { Box } from "@robot-control/geometry";
 import type { CallContext } from "@robot-control/rpc";
 import sharp from "sharp";
-import type { Box } from "../box.ts";
 import { answerFormat, type ConventionName, type Coordinates, sharesOf, steadySize } from "./conventions.ts";
 import { ModelError } from "./model-error.ts";
 import { boxPrompt } from "./prompts.ts";

@@ -1,4 +1,4 @@
-import type { ShapeName } from "../depth/shape.ts";
+import type { ShapeName } from "@robot-control/depth";
 
 export type SurfaceName = "floor" | "raised";
 

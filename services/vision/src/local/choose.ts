@@ -1,6 +1,5 @@
-import { iou } from "../box.ts";
+import { bestFirst, iou, sum } from "@robot-control/geometry";
 import type { Description } from "../language/description.ts";
-import { bestFirst, sum } from "../maths.ts";
 import { canCheck, type Fit, fitOf } from "./fit.ts";
 import { measureFor, relationFit } from "./spatial.ts";
 import type { Scene, Thing } from "./thing.ts";

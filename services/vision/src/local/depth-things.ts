@@ -1,15 +1,32 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { type DepthMap, invert, rotate, type Transform, transformPoint } from "@robot-control/geometry";
-import type { Box } from "../box.ts";
+import {
+  boxOfCells,
+  buildCloud,
+  findSolids,
+  findStructure,
+  maskOf,
+  type Palette,
+  type Surface,
+  vecAt,
+} from "@robot-control/depth";
+import {
+  type Box,
+  bestFirst,
+  centroid,
+  cross,
+  type DepthMap,
+  dot,
+  invert,
+  ramp,
+  rotate,
+  type Transform,
+  thinned,
+  transformPoint,
+  unit,
+  type Vec3,
+} from "@robot-control/geometry";
 import { coloursOf } from "../colour/names.ts";
-import type { Palette } from "../colour/tones.ts";
-import { buildCloud } from "../depth/cloud.ts";
-import { boxOfCells, vecAt } from "../depth/grid.ts";
-import { findSolids } from "../depth/solids.ts";
-import { findStructure, type Surface } from "../depth/structure.ts";
-import { centroid, cross, dot, unit, type Vec } from "../depth/vectors.ts";
 import type { SurfaceName } from "../language/nouns.ts";
-import { bestFirst, ramp, thinned } from "../maths.ts";
 import type { Place, Thing } from "./thing.ts";
 
 /** What depth shows, and how to read it for a box that the detector found. */
@@ -34,8 +51,8 @@ export async function viewDepth(depth: DepthMap, palette: Palette, baseFromCamer
   const { up } = structure;
   const ahead = unit(cross(up, [1, 0, 0]));
   const left = cross(up, ahead);
-  const place = (point: Vec): Place => ({ ahead: dot(point, ahead), left: dot(point, left), up: dot(point, up) });
-  const middleOf = (cells: number[]): Vec => centroid(thinned(cells, 50).map((cell) => vecAt(cloud.points, cell)));
+  const place = (point: Vec3): Place => ({ ahead: dot(point, ahead), left: dot(point, left), up: dot(point, up) });
+  const middleOf = (cells: number[]): Vec3 => centroid(thinned(cells, 50).map((cell) => vecAt(cloud.points, cell)));
 
   const levels = structure.surfaces.filter(({ level }) => level);
   function nameOf(surface: Surface | undefined): SurfaceName | undefined {
@@ -52,9 +69,18 @@ export async function viewDepth(depth: DepthMap, palette: Palette, baseFromCamer
     Math.min(x1, y1, depth.camera.width - x2, depth.camera.height - y2) <= 2 * cloud.step;
 
   const solids = findSolids(cloud, palette, structure).map(
-    ({ box, inner, centre, shape, support, definition }): Thing => {
+    ({ box, cells, inner, centre, shape, support, definition }): Thing => {
       const presence = definition * (support ? 1 : 0.75) * (atEdge(box) ? ramp(inner.length, -600, 900) : 1);
-      return { box, ...looks(inner), shape, place: place(centre), standsOn: nameOf(support), presence, salience: 1 };
+      return {
+        box,
+        mask: maskOf(cloud, cells, box),
+        ...looks(inner),
+        shape,
+        place: place(centre),
+        standsOn: nameOf(support),
+        presence,
+        salience: 1,
+      };
     },
   );
   const surfaces = levels.flatMap((level): Thing[] => {

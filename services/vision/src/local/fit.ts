@@ -1,7 +1,7 @@
+import { ramp } from "@robot-control/geometry";
 import { type Colour, prominence } from "../colour/names.ts";
 import type { Description } from "../language/description.ts";
 import type { Noun } from "../language/nouns.ts";
-import { ramp } from "../maths.ts";
 import { clearestShape, type Scene, type Thing } from "./thing.ts";
 
 /** How one thing stands against a description's own words. Each runs from 0 to 1. */

@@ -1,11 +1,10 @@
 import { create } from "@bufbuild/protobuf";
 import { FailureCode, FrameSchema } from "@robot-control/contracts/common";
 import { toJpeg, toWireDepth } from "@robot-control/frames";
-import { seededRandom } from "@robot-control/geometry";
+import { iou, seededRandom } from "@robot-control/geometry";
 import { DEFAULT_LENS, TABLE_TOP_Z } from "@robot-control/sim";
 import sharp from "sharp";
 import { describe, expect, it } from "vitest";
-import { iou } from "../box.ts";
 import { expectWithin, photo } from "../testing/harness.ts";
 import { ball, block, can, cup, randomTabletop, render, TABLE } from "../testing/rendered.ts";
 import { LocalFinder } from "./local-finder.ts";

@@ -1,13 +1,13 @@
 import { createHash } from "node:crypto";
 import { FailureCode, type Frame } from "@robot-control/contracts/common";
 import { failure } from "@robot-control/frames";
+import { bestFirst } from "@robot-control/geometry";
 import { LRUCache } from "lru-cache";
 import { type Answer, type Candidate, type Finder, MOST_CANDIDATES } from "../answer.ts";
 import type { Detector } from "../detector/detector.ts";
 import type { DetectorModel } from "../detector/model.ts";
 import { excerpt } from "../hosted/model-error.ts";
 import { type Description, describedBy } from "../language/description.ts";
-import { bestFirst } from "../maths.ts";
 import { type Choice, choose } from "./choose.ts";
 import { analyse } from "./scene.ts";
 import { describeThing, type Scene, type Thing } from "./thing.ts";
@@ -22,7 +22,11 @@ const DOUBTS: Record<NonNullable<Choice["doubt"]>, (name: string, unchecked: str
   weak: () => "Nothing in view clearly fits, but something may.",
 };
 
-const candidateOf = (thing: Thing): Candidate => ({ box: thing.box, description: describeThing(thing) });
+const candidateOf = (thing: Thing): Candidate => ({
+  box: thing.box,
+  mask: thing.mask,
+  description: describeThing(thing),
+});
 
 /** Answers from depth, colour and the detector, with no hosted model. */
 export class LocalFinder implements Finder {

@@ -1,14 +1,12 @@
 import type { Frame } from "@robot-control/contracts/common";
+import { boxOfCells, cellsInBox, gridFor, likeness, Palette, signatureOf } from "@robot-control/depth";
 import { frameGeometry } from "@robot-control/frames";
+import { type Box, bestFirst, boxArea, boxCentre, iou, ramp, type Size, shareInside } from "@robot-control/geometry";
 import { RpcError, Status } from "@robot-control/rpc";
 import sharp from "sharp";
-import { type Box, boxArea, boxCentre, iou, type Size, shareInside } from "../box.ts";
 import { findBlobs } from "../colour/blobs.ts";
 import { coloursOf } from "../colour/names.ts";
-import { likeness, Palette, signatureOf } from "../colour/tones.ts";
-import { boxOfCells, cellsInBox, gridFor } from "../depth/grid.ts";
 import type { Detection, DetectorModel } from "../detector/model.ts";
-import { bestFirst, ramp } from "../maths.ts";
 import { type DepthView, TONES_PER_THING, viewDepth } from "./depth-things.ts";
 import { clearestShape, type Scene, type Thing } from "./thing.ts";
 

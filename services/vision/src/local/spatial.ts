@@ -1,6 +1,5 @@
-import { boxArea, boxCentre, shareInside } from "../box.ts";
+import { boxArea, boxCentre, mean, ramp, shareInside } from "@robot-control/geometry";
 import type { Order, RelationName } from "../language/words.ts";
-import { mean, ramp } from "../maths.ts";
 import type { Place, Thing } from "./thing.ts";
 
 /** Positions for comparing some things: metres if all have depth, and otherwise pixels, with higher taken as farther. */

@@ -1,9 +1,7 @@
-import type { Box } from "../box.ts";
+import type { BoxMask, Shape, ShapeName, Tone } from "@robot-control/depth";
+import { type Box, bestFirst } from "@robot-control/geometry";
 import type { NamedColour } from "../colour/names.ts";
-import type { Tone } from "../colour/tones.ts";
-import type { Shape, ShapeName } from "../depth/shape.ts";
 import type { SurfaceName } from "../language/nouns.ts";
-import { bestFirst } from "../maths.ts";
 
 /** Where a thing is, in metres from the camera, with the camera's tilt taken out. */
 export interface Place {
@@ -15,6 +13,8 @@ export interface Place {
 /** All that is known of one thing in a frame, whatever the query. */
 export interface Thing {
   box: Box;
+  /** Unset where depth does not set it apart. */
+  mask?: BoxMask | undefined;
   tones: Tone[];
   colours: NamedColour[];
   /** The detector's scores, by class. */

@@ -2,9 +2,9 @@ import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
+import type { Box } from "@robot-control/geometry";
 import sharp from "sharp";
 import { onTestFinished } from "vitest";
-import type { Box } from "../box.ts";
 
 export interface Asked {
   path: string;

@@ -3,11 +3,11 @@ import { type PartialSettings, settingsWith, silentLogger } from "@robot-control
 import { type Frame, FrameSchema } from "@robot-control/contracts/common";
 import { VisionService } from "@robot-control/contracts/vision";
 import { toJpeg } from "@robot-control/frames";
+import type { Box } from "@robot-control/geometry";
 import type { Ros } from "@robot-control/ros";
 import { connect } from "@robot-control/rpc";
 import sharp from "sharp";
 import { expect, onTestFinished } from "vitest";
-import type { Box } from "../box.ts";
 import { startVision } from "../service.ts";
 
 export const CALL = { timeoutMs: 50_000 };

@@ -1,7 +1,14 @@
 import { create } from "@bufbuild/protobuf";
 import { type Frame, FrameSchema } from "@robot-control/contracts/common";
 import { toJpeg, toWireDepth, toWireTransform } from "@robot-control/frames";
-import { BODY_FROM_OPTICAL, compose, type PlanarPose, rotationFromRpy, seededRandom } from "@robot-control/geometry";
+import {
+  BODY_FROM_OPTICAL,
+  type Box,
+  compose,
+  type PlanarPose,
+  rotationFromRpy,
+  seededRandom,
+} from "@robot-control/geometry";
 import {
   cast,
   DEFAULT_LENS,
@@ -13,7 +20,6 @@ import {
   TABLE_TOP_Z,
 } from "@robot-control/sim";
 import sharp from "sharp";
-import type { Box } from "../box.ts";
 
 export const COLOURS = {
   red: [205, 40, 36],

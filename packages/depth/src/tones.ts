@@ -1,5 +1,5 @@
-import type { Grid } from "../depth/grid.ts";
-import { quantiles, thinned } from "../maths.ts";
+import { quantiles, thinned } from "@robot-control/geometry";
+import type { Grid } from "./grid.ts";
 import { whiteBalanced } from "./white-balance.ts";
 
 /** A colour as hue in degrees, and saturation and value from 0 to 1. Value is relative to the scene's brightest. */

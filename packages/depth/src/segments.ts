@@ -1,5 +1,5 @@
-import type { Palette } from "../colour/tones.ts";
 import { type Cloud, largestStepM } from "./cloud.ts";
+import type { Palette } from "./tones.ts";
 
 /** Two touching regions, and how strongly depth parts them: 0 along a smooth or convex join, 1 at a step. */
 export interface Border {

@@ -1,9 +1,8 @@
-import { likeness, type Palette, plainness, type Signature, signatureOf } from "../colour/tones.ts";
-import { thinned } from "../maths.ts";
+import { principalAxes, thinned } from "@robot-control/geometry";
 import type { Cloud } from "./cloud.ts";
 import { connectedGroups, vecAt } from "./grid.ts";
 import { spreadM } from "./outline.ts";
-import { principalAxes } from "./vectors.ts";
+import { likeness, type Palette, plainness, type Signature, signatureOf } from "./tones.ts";
 
 const PLAIN = 0.9;
 const FEWEST_CELLS = 60;

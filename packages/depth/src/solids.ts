@@ -1,6 +1,4 @@
-import type { Box } from "../box.ts";
-import type { Palette } from "../colour/tones.ts";
-import { bestFirst, quantiles, ramp, thinned } from "../maths.ts";
+import { type Box, bestFirst, centroid, quantiles, ramp, thinned, type Vec3 } from "@robot-control/geometry";
 import { assemble } from "./assemble.ts";
 import type { Cloud } from "./cloud.ts";
 import { splitByColour } from "./colour-split.ts";
@@ -10,15 +8,17 @@ import { segment } from "./segments.ts";
 import { type Shape, shapeOf } from "./shape.ts";
 import { trimSkirts } from "./skirts.ts";
 import { type Structure, type Surface, surfaceUnder } from "./structure.ts";
-import { centroid, type Vec } from "./vectors.ts";
+import type { Palette } from "./tones.ts";
 
 /** A thing that depth sets apart from the room. */
 export interface Solid {
   box: Box;
+  /** All the cells that show it. */
+  cells: number[];
   /** Its cells away from its outline, where colour and depth may disagree by a pixel or two. */
   inner: number[];
   /** The middle of what shows of it, in the optical frame. */
-  centre: Vec;
+  centre: Vec3;
   shape: Shape;
   /** From 0, for a speck that may be noise, to 1. */
   definition: number;
@@ -63,13 +63,13 @@ export function findSolids(cloud: Cloud, palette: Palette, structure: Structure)
     // A camera that bends a table by some millimetres makes up things, and shapes, ten times that size.
     const blurM = (support?.plane.roughness ?? 1) * noiseM(centre[2]);
     const definition = ramp(inner.length, 4, 30) * ramp(shape.sidesM[1], 0.003 + 5 * blurM, 0.012 + 12 * blurM);
-    solids.push({ definition, box, inner, centre, shape, support });
+    solids.push({ definition, box, cells, inner, centre, shape, support });
   }
   return solids;
 }
 
 /** Depth cameras bend a flat surface by a few millimetres, and a table has an edge under its top. Neither is a thing. */
-function isRipple({ plane, level, spans }: Surface, points: Vec[], centre: Vec): boolean {
+function isRipple({ plane, level, spans }: Surface, points: Vec3[], centre: Vec3): boolean {
   const heights = points.map((point) => heightAbove(plane, point));
   const [bottomM, topM] = quantiles(heights, 0.1, 0.9);
   const rippleM = 0.004 + Math.min(4, 1 + 6 * plane.roughness) * noiseM(centre[2]);
@@ -77,7 +77,7 @@ function isRipple({ plane, level, spans }: Surface, points: Vec[], centre: Vec):
 }
 
 /** What hangs under a table top, clear of the floor, is the table's own frame. */
-function isUnderframe({ surfaces }: Structure, support: Surface | undefined, points: Vec[], centre: Vec): boolean {
+function isUnderframe({ surfaces }: Structure, support: Surface | undefined, points: Vec3[], centre: Vec3): boolean {
   const isAfloat = !support || Math.min(...points.map((point) => heightAbove(support.plane, point))) > 0.05;
   return isAfloat && surfaces.some((it) => it.level && heightAbove(it.plane, centre) < -0.02 && it.spans(centre, 0.05));
 }

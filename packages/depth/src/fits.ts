@@ -1,25 +1,36 @@
-import { mean, quantiles } from "../maths.ts";
+import {
+  across,
+  centroid,
+  cross,
+  dot,
+  length,
+  mean,
+  minus,
+  quantiles,
+  scaled,
+  unit,
+  type Vec3,
+} from "@robot-control/geometry";
 import { FourUnknowns } from "./least-squares.ts";
-import { across, centroid, cross, dot, length, minus, scaled, unit, type Vec } from "./vectors.ts";
 
 /** Points of one thing's surface with their normals, and how far a point may stray from a solid that fits. */
 export interface Skin {
-  points: Vec[];
-  normals: Vec[];
+  points: Vec3[];
+  normals: Vec3[];
   toleranceM: number;
 }
 
 /** Each fit's `misfit` runs from 0, for a perfect one, to 1. */
 export interface BoxFit {
   misfit: number;
-  axes: [Vec, Vec, Vec];
+  axes: [Vec3, Vec3, Vec3];
 }
 
 export interface RoundFit {
   misfit: number;
-  axis: Vec;
+  axis: Vec3;
   /** A point on the axis, or a ball's centre. */
-  centre: Vec;
+  centre: Vec3;
   radiusM: number;
 }
 
@@ -32,7 +43,7 @@ const misfitOf = (skin: Skin, distanceM: number, cosine: number): number =>
   2;
 
 /** A box that has one edge along `axis`. */
-export function fitBox(skin: Skin, axis: Vec): BoxFit {
+export function fitBox(skin: Skin, axis: Vec3): BoxFit {
   const [u, v] = across(axis);
   // Sides repeat every quarter turn, so the mean of four times each normal's bearing gives their direction.
   let [cos, sin] = [0, 0];
@@ -43,7 +54,7 @@ export function fitBox(skin: Skin, axis: Vec): BoxFit {
   }
   const turn = Math.atan2(sin, cos) / 4;
   const side = minus(scaled(u, Math.cos(turn)), scaled(v, -Math.sin(turn)));
-  const axes: [Vec, Vec, Vec] = [axis, side, cross(axis, side)];
+  const axes: [Vec3, Vec3, Vec3] = [axis, side, cross(axis, side)];
   const faces = axes
     .flatMap((direction) => [direction, scaled(direction, -1)])
     .flatMap((normal) => {
@@ -63,7 +74,7 @@ export function fitBox(skin: Skin, axis: Vec): BoxFit {
 }
 
 /** A cylinder along `axis`, which may taper as a cup does. Its wall may be seen from outside or inside. */
-export function fitCylinder(skin: Skin, axis: Vec): RoundFit {
+export function fitCylinder(skin: Skin, axis: Vec3): RoundFit {
   const [u, v] = across(axis);
   const middle = centroid(skin.points);
   const [middleU, middleV, middleZ] = [dot(middle, u), dot(middle, v), dot(middle, axis)];
@@ -99,7 +110,7 @@ export function fitCylinder(skin: Skin, axis: Vec): RoundFit {
   return { misfit: isSliver || !(square > 0) ? 1 : mean(misfits), axis, centre, radiusM: Math.sqrt(square) };
 }
 
-export function fitBall(skin: Skin, axis: Vec): RoundFit {
+export function fitBall(skin: Skin, axis: Vec3): RoundFit {
   const middle = centroid(skin.points);
   const points = skin.points.map((point) => minus(point, middle));
   const sphere = new FourUnknowns();

@@ -1,5 +1,15 @@
-import { likeness, type Palette, plainness, type Signature, signatureOf } from "../colour/tones.ts";
-import { bestFirst, quantiles, thinned } from "../maths.ts";
+import {
+  bestFirst,
+  centroid,
+  dot,
+  length,
+  minus,
+  principalAxes,
+  quantiles,
+  scaled,
+  thinned,
+  type Vec3,
+} from "@robot-control/geometry";
 import { fitSolids } from "./best-fits.ts";
 import type { Cloud } from "./cloud.ts";
 import { fitCylinder, type RoundFit } from "./fits.ts";
@@ -7,15 +17,15 @@ import { vecAt } from "./grid.ts";
 import { spreadM } from "./outline.ts";
 import { noiseM } from "./planes.ts";
 import { absorb, type Border, type Segment } from "./segments.ts";
-import { centroid, dot, length, minus, principalAxes, scaled, type Vec } from "./vectors.ts";
+import { likeness, type Palette, plainness, type Signature, signatureOf } from "./tones.ts";
 
 /** What the rules below need to know of a piece. It is worked out again after each join. */
 interface Piece {
   count: number;
   /** A sample of its cells, with their points and normals. */
   cells: number[];
-  points: Vec[];
-  normals: Vec[];
+  points: Vec3[];
+  normals: Vec3[];
   colours: Signature;
   topM: number;
   wall?: RoundFit;
@@ -31,7 +41,7 @@ const areaM2 = ({ cellM, depthM }: Cloud, cell: number, count: number): number =
 const CRUMB_AREA_M2 = 0.0003;
 
 /** Joins the pieces of one thing: a lid and its can, a cup's inside and outside, the two ends of a half-hidden box. */
-export function assemble(cloud: Cloud, palette: Palette, up: Vec, segments: Segment[]): Segment[] {
+export function assemble(cloud: Cloud, palette: Palette, up: Vec3, segments: Segment[]): Segment[] {
   const left = new Set(bestFirst(segments, ({ cells }) => cells.length));
   const pieces = new Map<Segment, Piece>();
   const pieceOf = (segment: Segment): Piece => {
@@ -80,7 +90,7 @@ export function assemble(cloud: Cloud, palette: Palette, up: Vec, segments: Segm
   return [...left];
 }
 
-function describe(cloud: Cloud, palette: Palette, up: Vec, segment: Segment): Piece {
+function describe(cloud: Cloud, palette: Palette, up: Vec3, segment: Segment): Piece {
   const cells = thinned(segment.cells, 100);
   const points = cells.map((cell) => vecAt(cloud.points, cell));
   const heights = points.map((point) => dot(point, up));
@@ -94,7 +104,7 @@ function describe(cloud: Cloud, palette: Palette, up: Vec, segment: Segment): Pi
   };
 }
 
-function belongTogether(cloud: Cloud, large: Piece, small: Piece, border: Border, up: Vec): boolean {
+function belongTogether(cloud: Cloud, large: Piece, small: Piece, border: Border, up: Vec3): boolean {
   const alike = likeness(large.colours, small.colours);
   // Gloss and studs break up a camera's depth. Only two clean solids are told apart by a crease alone.
   const allowed = Math.min(border.contrast / border.links, plainness(large.colours) > 0.6 ? 0.15 : 1);
@@ -113,7 +123,7 @@ function belongTogether(cloud: Cloud, large: Piece, small: Piece, border: Border
 }
 
 /** Whether a piece is a plausible solid by itself. Any small patch fits one, so it must also have some bulk. */
-function isClean(cloud: Cloud, piece: Piece, up: Vec): boolean {
+function isClean(cloud: Cloud, piece: Piece, up: Vec3): boolean {
   if (piece.clean !== undefined) return piece.clean;
   const [, widthM = 0, thicknessM = 0] = principalAxes(piece.points).map((axis) => spreadM(piece.points, axis));
   piece.clean =
@@ -143,13 +153,13 @@ function convexShare({ depthM, width }: Cloud, one: Piece, other: Piece): number
 }
 
 /** Whether `outer` is part of an upright round wall, and `inner` lies within that wall and reaches no higher. */
-function encloses(outer: Piece, inner: Piece, up: Vec, alike: number): boolean {
+function encloses(outer: Piece, inner: Piece, up: Vec3, alike: number): boolean {
   if (outer.cells.length < CRUMB_CELLS || inner.topM > outer.topM + 0.012) return false;
   outer.wall ??= fitCylinder({ ...outer, toleranceM: 0.006 }, up);
   const { misfit, centre, radiusM } = outer.wall;
   // A thing that a cup stands on is within its wall too, seen from above, so the inside must reach the rim or match.
   if (misfit > 0.62 || radiusM > 0.14 || (inner.topM < outer.topM - 0.015 && alike < 0.6)) return false;
-  const fromAxis = (point: Vec): number => {
+  const fromAxis = (point: Vec3): number => {
     const spoke = minus(point, centre);
     return length(minus(spoke, scaled(up, dot(spoke, up))));
   };

@@ -1,9 +1,8 @@
-import { bestFirst, thinned } from "../maths.ts";
+import { bestFirst, centroid, cross, dot, principalAxes, thinned, unit, type Vec3 } from "@robot-control/geometry";
 import { type BoxFit, fitBall, fitBox, fitCylinder, type RoundFit, type Skin } from "./fits.ts";
-import { centroid, cross, dot, principalAxes, unit, type Vec } from "./vectors.ts";
 
 export interface Face {
-  normal: Vec;
+  normal: Vec3;
   share: number;
 }
 
@@ -20,7 +19,7 @@ export interface BestFits {
 const bestOf = <Fit extends { misfit: number }>(fits: Fit[]): Fit => bestFirst(fits, ({ misfit }) => -misfit)[0]!;
 
 /** The best box, cylinder and ball for a surface, however they lie. */
-export function fitSolids(skin: Skin, up: Vec): BestFits {
+export function fitSolids(skin: Skin, up: Vec3): BestFits {
   const face = largestFace(skin.normals);
   const box = bestOf([fitBox(skin, up), fitBox(skin, face.normal)]);
   let cylinder = fitCylinder(skin, up);
@@ -35,13 +34,13 @@ export function fitSolids(skin: Skin, up: Vec): BestFits {
   return { box, cylinder, ball, face, least: Math.min(box.misfit, cylinder.misfit, ball.misfit) };
 }
 
-function squareToWall({ normals }: Skin, roughAxis: Vec): Vec {
+function squareToWall({ normals }: Skin, roughAxis: Vec3): Vec3 {
   const wall = normals.filter((normal) => Math.abs(dot(normal, roughAxis)) < 0.6);
   return principalAxes(wall, [0, 0, 0])[2];
 }
 
-function largestFace(normals: Vec[]): Face {
-  const facing = (direction: Vec): Vec[] => normals.filter((normal) => dot(normal, direction) > 0.94);
+function largestFace(normals: Vec3[]): Face {
+  const facing = (direction: Vec3): Vec3[] => normals.filter((normal) => dot(normal, direction) > 0.94);
   const normal = unit(centroid(bestFirst(thinned(normals, 12).map(facing), (group) => group.length)[0] ?? []));
   return { normal, share: facing(normal).length / (normals.length || 1) };
 }

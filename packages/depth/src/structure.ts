@@ -1,8 +1,7 @@
-import { bestFirst, quantiles, thinned } from "../maths.ts";
+import { bestFirst, dot, principalAxes, quantiles, thinned, type Vec3 } from "@robot-control/geometry";
 import type { Cloud } from "./cloud.ts";
 import { connectedGroups, vecAt } from "./grid.ts";
 import { findPlanes, heightAbove, noiseM, type Plane } from "./planes.ts";
-import { dot, principalAxes, type Vec } from "./vectors.ts";
 
 /** A floor, a table top or a wall. */
 export interface Surface {
@@ -10,13 +9,13 @@ export interface Surface {
   level: boolean;
   cells: number[];
   /** Whether a point is straight over the surface or under it, give or take `marginM`. */
-  spans(point: Vec, marginM: number): boolean;
+  spans(point: Vec3, marginM: number): boolean;
 }
 
 /** The room: what things stand on and in front of. */
 export interface Structure {
   /** In the optical frame. */
-  up: Vec;
+  up: Vec3;
   surfaces: Surface[];
   /** 1 for each cell that has depth and is no part of a surface. */
   loose: Uint8Array;
@@ -30,7 +29,7 @@ const FURNITURE_AREA_M2 = 0.09;
 const WALL_LENGTH_M = 0.55;
 
 /** `mountedUp` is up as the camera's mount has it. It may be a few degrees out, or unknown. */
-export function findStructure(cloud: Cloud, mountedUp?: Vec): Structure {
+export function findStructure(cloud: Cloud, mountedUp?: Vec3): Structure {
   const planes = findPlanes(cloud);
   // With no mount, the camera is taken to be upright, and looking level or down.
   const ground = mountedUp
@@ -63,7 +62,7 @@ export function findStructure(cloud: Cloud, mountedUp?: Vec): Structure {
 }
 
 /** The highest level surface that lies under a thing, given its middle. */
-export function surfaceUnder({ surfaces }: Structure, centre: Vec): Surface | undefined {
+export function surfaceUnder({ surfaces }: Structure, centre: Vec3): Surface | undefined {
   const under = surfaces.filter((it) => it.level && heightAbove(it.plane, centre) > 0 && it.spans(centre, 0.06));
   return bestFirst(under, ({ plane }) => -heightAbove(plane, centre))[0];
 }
@@ -94,12 +93,12 @@ function cellsInPlane(cloud: Cloud, plane: Plane, loose: Uint8Array): { bent: nu
   return { bent, flat };
 }
 
-function outline(points: Vec[]): Outline {
+function outline(points: Vec3[]): Outline {
   const [long, short] = principalAxes(points);
   // Four pairs of parallel sides make an octagon, which fits round and skewed tables well enough.
   const sides = [0, 2, 1, 3].map((eighth) => {
     const [cos, sin] = [Math.cos((eighth * Math.PI) / 4), Math.sin((eighth * Math.PI) / 4)];
-    const axis: Vec = [cos * long[0] + sin * short[0], cos * long[1] + sin * short[1], cos * long[2] + sin * short[2]];
+    const axis: Vec3 = [cos * long[0] + sin * short[0], cos * long[1] + sin * short[1], cos * long[2] + sin * short[2]];
     const along = points.map((point) => dot(point, axis));
     const [low, high] = quantiles(along, 0.004, 0.996);
     return { axis, low, high };

@@ -1,8 +1,7 @@
-import { bestFirst, mean } from "../maths.ts";
-import { across, dot, minus, scaled, type Vec } from "./vectors.ts";
+import { across, bestFirst, dot, mean, minus, scaled, type Vec3 } from "@robot-control/geometry";
 
 /** How far points spread along a direction, leaving out the last at each end, which may be a stray. */
-export function spreadM(points: readonly Vec[], direction: Vec): number {
+export function spreadM(points: readonly Vec3[], direction: Vec3): number {
   let [lowest, low, high, highest] = [Infinity, Infinity, -Infinity, -Infinity];
   for (const point of points) {
     const along = dot(point, direction);
@@ -19,7 +18,7 @@ export function spreadM(points: readonly Vec[], direction: Vec): number {
 }
 
 /** Seen along `axis`: about 1 for a disc, and 0.5 or less for a rectangle. */
-export function roundness(points: readonly Vec[], axis: Vec): number {
+export function roundness(points: readonly Vec3[], axis: Vec3): number {
   const [u, v] = across(axis);
   const widths = Array.from({ length: 12 }, (_, step) =>
     spreadM(points, minus(scaled(u, Math.cos((step * Math.PI) / 12)), scaled(v, -Math.sin((step * Math.PI) / 12)))),
@@ -29,9 +28,9 @@ export function roundness(points: readonly Vec[], axis: Vec): number {
 }
 
 /** Seen along `axis`: how far the outline reaches into the corners of the least rectangle around it. 0.71 for an oval. */
-export function cornerReach(points: readonly Vec[], axis: Vec): number {
+export function cornerReach(points: readonly Vec3[], axis: Vec3): number {
   const [u, v] = across(axis);
-  const mix = (a: Vec, aBy: number, b: Vec, bBy: number): Vec => minus(scaled(a, aBy), scaled(b, -bBy));
+  const mix = (a: Vec3, aBy: number, b: Vec3, bBy: number): Vec3 => minus(scaled(a, aBy), scaled(b, -bBy));
   const sides = Array.from({ length: 18 }, (_, step) => {
     const side = mix(u, Math.cos((step * Math.PI) / 18), v, Math.sin((step * Math.PI) / 18));
     return { side, widthM: spreadM(points, side) };

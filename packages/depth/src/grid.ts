@@ -1,5 +1,4 @@
-import type { Box, Size } from "../box.ts";
-import type { Vec } from "./vectors.ts";
+import type { Box, Size, Vec3 } from "@robot-control/geometry";
 
 /** The work does not grow with the camera: a larger image gets larger cells. */
 const CELLS = 320 * 240;
@@ -70,7 +69,7 @@ export function connectedGroups({ width }: Size, marks: Uint8Array, fewest: numb
 }
 
 /** One cell's entry in an array that holds three numbers a cell. */
-export const vecAt = (triples: Float32Array, cell: number): Vec => [
+export const vecAt = (triples: Float32Array, cell: number): Vec3 => [
   triples[3 * cell]!,
   triples[3 * cell + 1]!,
   triples[3 * cell + 2]!,

@@ -1,4 +1,4 @@
-import { cross, dot, minus, scaled, type Vec } from "./vectors.ts";
+import { cross, dot, minus, scaled, type Vec3 } from "@robot-control/geometry";
 
 /** The least-squares fit of a·x + b·y + c·z + d = target, to which circles and spheres both reduce. */
 export class FourUnknowns {
@@ -26,14 +26,14 @@ export class FourUnknowns {
 
   /** Not finite if the rows leave it open. */
   solve(): [a: number, b: number, c: number, d: number] {
-    const means = (x: number, y: number, z: number): Vec =>
+    const means = (x: number, y: number, z: number): Vec3 =>
       scaled([this.#sums[x]!, this.#sums[y]!, this.#sums[z]!], 1 / this.#count);
     const [middle, target] = [means(0, 1, 2), this.#sums[3]! / this.#count];
     const first = minus(means(4, 5, 6), scaled(middle, middle[0]));
     const second = minus(means(5, 7, 8), scaled(middle, middle[1]));
     const third = minus(means(6, 8, 9), scaled(middle, middle[2]));
     const wanted = scaled(minus(means(10, 11, 12), scaled(middle, target)), 1 / dot(first, cross(second, third)));
-    const slopes: Vec = [
+    const slopes: Vec3 = [
       dot(wanted, cross(second, third)),
       dot(wanted, cross(third, first)),
       dot(wanted, cross(first, second)),

@@ -1,19 +1,17 @@
-import type { Vec3 } from "@robot-control/geometry";
+import type { Vec3 } from "./transform.ts";
 
-export type Vec = Vec3;
-
-export const dot = (a: Vec, b: Vec): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-export const minus = (a: Vec, b: Vec): Vec => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
-export const scaled = (a: Vec, by: number): Vec => [a[0] * by, a[1] * by, a[2] * by];
-export const length = (a: Vec): number => Math.sqrt(dot(a, a));
-export const unit = (a: Vec): Vec => scaled(a, 1 / (length(a) || 1));
-export const cross = (a: Vec, b: Vec): Vec => [
+export const dot = (a: Vec3, b: Vec3): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+export const minus = (a: Vec3, b: Vec3): Vec3 => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
+export const scaled = (a: Vec3, by: number): Vec3 => [a[0] * by, a[1] * by, a[2] * by];
+export const length = (a: Vec3): number => Math.sqrt(dot(a, a));
+export const unit = (a: Vec3): Vec3 => scaled(a, 1 / (length(a) || 1));
+export const cross = (a: Vec3, b: Vec3): Vec3 => [
   a[1] * b[2] - a[2] * b[1],
   a[2] * b[0] - a[0] * b[2],
   a[0] * b[1] - a[1] * b[0],
 ];
 
-export function centroid(points: readonly Vec[]): Vec {
+export function centroid(points: readonly Vec3[]): Vec3 {
   let [x, y, z] = [0, 0, 0];
   for (const point of points) {
     x += point[0];
@@ -24,13 +22,13 @@ export function centroid(points: readonly Vec[]): Vec {
 }
 
 /** Two unit vectors at right angles to `axis` and to each other. */
-export function across(axis: Vec): [Vec, Vec] {
+export function across(axis: Vec3): [Vec3, Vec3] {
   const first = unit(cross(axis, Math.abs(axis[0]) < 0.7 ? [1, 0, 0] : [0, 1, 0]));
   return [first, cross(axis, first)];
 }
 
 /** The directions in which vectors spread about `centre`, from the most to the least. */
-export function principalAxes(vectors: readonly Vec[], centre: Vec = centroid(vectors)): [Vec, Vec, Vec] {
+export function principalAxes(vectors: readonly Vec3[], centre: Vec3 = centroid(vectors)): [Vec3, Vec3, Vec3] {
   let [xx, xy, xz, yy, yz, zz] = [0, 0, 0, 0, 0, 0];
   for (const vector of vectors) {
     const x = vector[0] - centre[0];
@@ -43,7 +41,7 @@ export function principalAxes(vectors: readonly Vec[], centre: Vec = centroid(ve
     yz += y * z;
     zz += z * z;
   }
-  const rows: [Vec, Vec, Vec] = [
+  const rows: [Vec3, Vec3, Vec3] = [
     [xx, xy, xz],
     [xy, yy, yz],
     [xz, yz, zz],
@@ -54,8 +52,8 @@ export function principalAxes(vectors: readonly Vec[], centre: Vec = centroid(ve
   return [cross(middle, least), middle, least];
 }
 
-function strongest([a, b, c]: [Vec, Vec, Vec]): Vec {
-  let direction: Vec = [0.53, 0.61, 0.59];
+function strongest([a, b, c]: [Vec3, Vec3, Vec3]): Vec3 {
+  let direction: Vec3 = [0.53, 0.61, 0.59];
   for (let round = 0; round < 24; round++) direction = unit([dot(a, direction), dot(b, direction), dot(c, direction)]);
   return direction;
 }

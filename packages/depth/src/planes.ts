@@ -1,23 +1,22 @@
-import { quantiles, thinned } from "../maths.ts";
+import { centroid, dot, principalAxes, quantiles, scaled, thinned, type Vec3 } from "@robot-control/geometry";
 import type { Cloud } from "./cloud.ts";
 import { vecAt } from "./grid.ts";
-import { centroid, dot, principalAxes, scaled, type Vec } from "./vectors.ts";
 
 /** The points p with normal · p = offset. The normal points to the camera's side. */
 export interface Plane {
-  normal: Vec;
+  normal: Vec3;
   offset: number;
   /** How far this plane's own points stray from it, as a multiple of `noiseM`. */
   roughness: number;
   /** Its share of the cells that have depth. */
   share: number;
   /** Some of its points. */
-  points: Vec[];
+  points: Vec3[];
 }
 
 interface Sample {
-  point: Vec;
-  normal: Vec;
+  point: Vec3;
+  normal: Vec3;
 }
 
 const SAMPLES = 2000;
@@ -28,7 +27,7 @@ const SMALLEST_SHARE = 0.015;
 /** A depth camera's error, after smoothing. It grows with the square of the distance. */
 export const noiseM = (depthM: number): number => 0.001 + 0.0015 * depthM * depthM;
 
-export const heightAbove = (plane: Pick<Plane, "normal" | "offset">, point: Vec): number =>
+export const heightAbove = (plane: Pick<Plane, "normal" | "offset">, point: Vec3): number =>
   dot(plane.normal, point) - plane.offset;
 
 /** The large planes in view, the largest first. No chance is involved, so one frame always gives one answer. */

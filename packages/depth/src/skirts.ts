@@ -1,8 +1,8 @@
-import type { Palette } from "../colour/tones.ts";
 import type { Cloud } from "./cloud.ts";
 import { vecAt } from "./grid.ts";
 import { heightAbove, noiseM } from "./planes.ts";
 import type { Structure } from "./structure.ts";
+import type { Palette } from "./tones.ts";
 
 const WIDEST_CELLS = 12;
 const SAME_COLOUR = 0.1;

@@ -1,11 +1,23 @@
-import { quantiles, ramp, thinned } from "../maths.ts";
+import {
+  centroid,
+  cross,
+  dot,
+  length,
+  minus,
+  principalAxes,
+  quantiles,
+  ramp,
+  scaled,
+  thinned,
+  unit,
+  type Vec3,
+} from "@robot-control/geometry";
 import { fitSolids } from "./best-fits.ts";
 import type { Cloud } from "./cloud.ts";
 import { fitCylinder, type Skin } from "./fits.ts";
 import { vecAt } from "./grid.ts";
 import { cornerReach, roundness, spreadM } from "./outline.ts";
 import { noiseM } from "./planes.ts";
-import { centroid, cross, dot, length, minus, principalAxes, scaled, unit, type Vec } from "./vectors.ts";
 
 export type ShapeName = "box" | "cylinder" | "ball" | "cup" | "bowl";
 
@@ -26,7 +38,7 @@ const SAMPLES = 130;
 const FEWEST_CELLS = 30;
 
 /** `inner` are the thing's cells away from its outline, where normals are sound. */
-export function shapeOf(cloud: Cloud, cells: number[], inner: number[], up: Vec): Shape {
+export function shapeOf(cloud: Cloud, cells: number[], inner: number[], up: Vec3): Shape {
   const sample = thinned(cells, 200);
   const all = sample.map((cell) => vecAt(cloud.points, cell));
   const chosen = thinned(inner.length >= FEWEST_CELLS ? inner : cells, SAMPLES);
@@ -96,7 +108,7 @@ export function shapeOf(cloud: Cloud, cells: number[], inner: number[], up: Vec)
 }
 
 /** The top quarter of a thing, seen from above. */
-function rimOf(points: Vec[], up: Vec): { centre: Vec; widthM: number; points: Vec[] } {
+function rimOf(points: Vec3[], up: Vec3): { centre: Vec3; widthM: number; points: Vec3[] } {
   const heights = points.map((point) => dot(point, up));
   const [bottom, top] = quantiles(heights, 0.02, 0.98);
   const rim = points.filter((_, index) => heights[index]! >= top - 0.3 * (top - bottom));
@@ -111,7 +123,7 @@ function rimOf(points: Vec[], up: Vec): { centre: Vec; widthM: number; points: V
 }
 
 /** The share of the surface that faces the thing's own upright axis, as only the inside of a container does. */
-function inwardShare({ points, normals }: Omit<Skin, "toleranceM">, centre: Vec, up: Vec): number {
+function inwardShare({ points, normals }: Omit<Skin, "toleranceM">, centre: Vec3, up: Vec3): number {
   const inward = points.filter((point, index) => {
     const spoke = minus(point, centre);
     const level = minus(spoke, scaled(up, dot(spoke, up)));
@@ -121,7 +133,7 @@ function inwardShare({ points, normals }: Omit<Skin, "toleranceM">, centre: Vec,
 }
 
 /** The width of a thing's top tenth, as a share of its whole width. */
-function neckShare(points: Vec[], up: Vec): number {
+function neckShare(points: Vec3[], up: Vec3): number {
   const heights = points.map((point) => dot(point, up));
   const [bottom, top] = quantiles(heights, 0.01, 0.99);
   const sideways = unit(cross(up, centroid(points)));
