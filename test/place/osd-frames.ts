@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Relation } from "@robot-control/contracts/common";
 import { frameGeometry, readFrame } from "@robot-control/frames";
-import { invert, project, toPointCloud, transformPoint, type Vec3 } from "@robot-control/geometry";
+import { invert, project, transformPoint, unprojectAll, type Vec3 } from "@robot-control/geometry";
 import sharp from "sharp";
 import { SHARED_DATA } from "../support/shared-data.ts";
 
@@ -27,11 +27,11 @@ export async function openOsdFrame(name: string) {
   const { depth, baseFromCamera, missing } = frameGeometry(frame);
   if (missing) throw new Error(missing.reason);
   const labels = await sharp(join(folder, "labels.png")).extractChannel(0).raw().toBuffer();
-  const { xyz } = toPointCloud(depth, 1, baseFromCamera);
+  const xyz = unprojectAll(depth, baseFromCamera);
   const cameraFromBase = invert(baseFromCamera);
   const pointsOf = (isWanted: (label: number) => boolean) =>
     [...labels.keys()]
-      .filter((at) => isWanted(labels[at]!) && !Number.isNaN(xyz[3 * at]))
+      .filter((at) => isWanted(labels[at]!) && depth.values[at])
       .map((at) => [xyz[3 * at]!, xyz[3 * at + 1]!] as const);
   const millimetreCell = (x: number, y: number) => Math.round(x * 500) * 100_000 + Math.round(y * 500);
   const underObjects = new Set(pointsOf((label) => label > TABLE_LABEL).map(([x, y]) => millimetreCell(x, y)));

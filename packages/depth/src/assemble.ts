@@ -14,9 +14,9 @@ import { fitSolids } from "./best-fits.ts";
 import type { Cloud } from "./cloud.ts";
 import { fitCylinder, type RoundFit } from "./fits.ts";
 import { vecAt } from "./grid.ts";
-import { spreadM } from "./outline.ts";
 import { noiseM } from "./planes.ts";
 import { absorb, type Border, type Segment } from "./segments.ts";
+import { spreadM } from "./silhouette.ts";
 import { likeness, type Palette, plainness, type Signature, signatureOf } from "./tones.ts";
 
 /** What the rules below need to know of a piece. It is worked out again after each join. */

@@ -1,10 +1,12 @@
-import { type DepthMap, rayTable, resizeCamera } from "@robot-control/geometry";
+import { type DepthMap, resizeCamera, type Transform, unprojectAll } from "@robot-control/geometry";
 import { type Grid, gridFor } from "./grid.ts";
 
-/** A smoothed point and a normal for each cell, in the optical frame. */
+/** A smoothed point and a normal for each cell, in the optical frame unless it was built for another. */
 export interface Cloud extends Grid {
-  /** Zero where there is no reading. */
+  /** Along the optical axis. Zero where there is no reading, and the cell's point then means nothing. */
   depthM: Float32Array;
+  /** As `depthM`, before smoothing rounded the edges of low and thin things. */
+  readM: Float32Array;
   points: Float32Array;
   /** Toward the camera. All zero where a cell has too few neighbours. */
   normals: Float32Array;
@@ -18,25 +20,28 @@ const FARTHEST_M = 5;
 /** The largest difference in depth between neighbouring cells that one surface explains. */
 export const largestStepM = (cellM: number, depthM: number): number => 0.003 + depthM * (3 * cellM + 0.003 * depthM);
 
-export function buildCloud(depth: DepthMap): Cloud {
+export function buildCloud(
+  depth: DepthMap,
+  { targetFromCamera, farthestM = FARTHEST_M }: { targetFromCamera?: Transform; farthestM?: number } = {},
+): Cloud {
   const grid = gridFor(depth.camera);
   const cellM = grid.step / depth.camera.fx;
-  let depthM = sample(depth, grid, cellM);
+  const readM = sample(depth, grid, cellM, farthestM);
+  let depthM = readM;
   for (const stride of [1, grid.width, 1, grid.width]) depthM = smooth(depthM, stride, cellM);
   const covered = { ...depth.camera, width: grid.width * grid.step, height: grid.height * grid.step };
-  const rays = rayTable(resizeCamera(covered, grid.width, grid.height));
-  const points = new Float32Array(3 * depthM.length);
-  for (let cell = 0; cell < depthM.length; cell++) {
-    const z = depthM[cell]!;
-    points[3 * cell] = rays[2 * cell]! * z;
-    points[3 * cell + 1] = rays[2 * cell + 1]! * z;
-    points[3 * cell + 2] = z;
-  }
-  return { ...grid, depthM, points, cellM, normals: normalsOf(grid, depthM, points, cellM) };
+  const camera = resizeCamera(covered, grid.width, grid.height);
+  const points = unprojectAll({ camera, values: depthM, scaleM: 1 }, targetFromCamera);
+  return { ...grid, depthM, readM, points, cellM, normals: normalsOf(grid, depthM, points, cellM) };
 }
 
 /** Averages each cell's pixels, but never across an edge. The outermost cells stay empty, so none lacks a neighbour. */
-function sample({ values, scaleM, camera: { width } }: DepthMap, grid: Grid, cellM: number): Float32Array {
+function sample(
+  { values, scaleM, camera: { width } }: DepthMap,
+  grid: Grid,
+  cellM: number,
+  farthestM: number,
+): Float32Array {
   const depthM = new Float32Array(grid.width * grid.height);
   const { step } = grid;
   for (let row = 1; row < grid.height - 1; row++) {
@@ -48,7 +53,7 @@ function sample({ values, scaleM, camera: { width } }: DepthMap, grid: Grid, cel
       for (let y = row * step; y < (row + 1) * step; y++) {
         for (let x = column * step; x < (column + 1) * step; x++) {
           const z = values[y * width + x]! * scaleM;
-          if (!z || z > FARTHEST_M) continue;
+          if (!z || z > farthestM) continue;
           if (!first) {
             first = z;
             limit = largestStepM(cellM, z);

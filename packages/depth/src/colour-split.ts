@@ -1,7 +1,7 @@
 import { principalAxes, thinned } from "@robot-control/geometry";
 import type { Cloud } from "./cloud.ts";
 import { connectedGroups, vecAt } from "./grid.ts";
-import { spreadM } from "./outline.ts";
+import { spreadM } from "./silhouette.ts";
 import { likeness, type Palette, plainness, type Signature, signatureOf } from "./tones.ts";
 
 const PLAIN = 0.9;

@@ -38,8 +38,23 @@ export function cellsInBox({ width, height, step }: Grid, box: Box): number[] {
   return cells;
 }
 
-/** The groups of `fewest` or more cells that touch along a side and have the same mark. Zero is no mark. */
-export function connectedGroups({ width }: Size, marks: Uint8Array, fewest: number): number[][] {
+/** Whether the middle of a cell lies in a box. */
+export function showsInBox({ width, step }: Grid, cell: number, { x1, y1, x2, y2 }: Box): boolean {
+  const x = ((cell % width) + 0.5) * step;
+  const y = (Math.floor(cell / width) + 0.5) * step;
+  return x >= x1 && x < x2 && y >= y1 && y < y2;
+}
+
+/**
+ * The groups of `fewest` or more cells that touch along a side and have the same mark. Zero is no mark.
+ * @param areJoined Whether two such neighbours belong together. By default they do.
+ */
+export function connectedGroups(
+  { width }: Pick<Size, "width">,
+  marks: Uint8Array,
+  fewest: number,
+  areJoined?: (a: number, b: number) => boolean,
+): number[][] {
   const waiting = marks.slice();
   const queue = new Int32Array(marks.length);
   const groups: number[][] = [];
@@ -56,6 +71,7 @@ export function connectedGroups({ width }: Size, marks: Uint8Array, fewest: numb
         const other = side === 0 ? cell - 1 : side === 1 ? cell + 1 : side === 2 ? cell - width : cell + width;
         if (other < 0 || other >= waiting.length || waiting[other] !== mark) continue;
         if ((side === 0 && column === 0) || (side === 1 && column === width - 1)) continue;
+        if (areJoined && !areJoined(cell, other)) continue;
         waiting[other] = 0;
         queue[count++] = other;
       }

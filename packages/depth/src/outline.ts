@@ -1,41 +1,78 @@
-import { across, bestFirst, dot, mean, minus, scaled, type Vec3 } from "@robot-control/geometry";
+import { dot, quantiles, thinned, type Vec3 } from "@robot-control/geometry";
+import type { Cloud } from "./cloud.ts";
+import { vecAt } from "./grid.ts";
 
-/** How far points spread along a direction, leaving out the last at each end, which may be a stray. */
-export function spreadM(points: readonly Vec3[], direction: Vec3): number {
-  let [lowest, low, high, highest] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const point of points) {
-    const along = dot(point, direction);
-    if (along < low) {
-      low = Math.max(along, lowest);
-      lowest = Math.min(along, lowest);
+const SIDES = 16;
+const STEP_RAD = (2 * Math.PI) / SIDES;
+const COS = Float64Array.from({ length: SIDES }, (_, side) => Math.cos(side * STEP_RAD));
+const SIN = Float64Array.from({ length: SIDES }, (_, side) => Math.sin(side * STEP_RAD));
+const MAX_SAMPLES = 600;
+
+interface View {
+  /** The share of points that may lie beyond each side, as depth has stray readings at edges. */
+  strayShare?: number;
+  /** The directions that are the outline's x and y. By default they are the cloud's own. */
+  axes?: readonly [x: Vec3, y: Vec3];
+}
+
+const FROM_ABOVE = [
+  [1, 0, 0],
+  [0, 1, 0],
+] as const;
+
+/** The convex outline of some cells in a plane, as how far they reach in each of 16 directions. */
+export class Outline {
+  private constructor(private readonly reaches: Float64Array) {}
+
+  static around(cloud: Cloud, cells: readonly number[], { strayShare = 0, axes = FROM_ABOVE }: View = {}): Outline {
+    const points = thinned(cells, MAX_SAMPLES).map((cell) => vecAt(cloud.points, cell));
+    const [xs, ys] = axes.map((axis) => points.map((point) => dot(point, axis)));
+    const along = new Float32Array(points.length);
+    const reaches = new Float64Array(SIDES);
+    for (let side = 0; side < SIDES / 2; side++) {
+      for (let at = 0; at < along.length; at++) along[at] = COS[side]! * xs![at]! + SIN[side]! * ys![at]!;
+      const [least, most] = quantiles(along, strayShare, 1 - strayShare);
+      reaches[side] = most;
+      reaches[side + SIDES / 2] = -least;
     }
-    if (along > high) {
-      high = Math.min(along, highest);
-      highest = Math.max(along, highest);
-    }
+    return new Outline(reaches);
   }
-  return Math.max(0, high - low);
-}
 
-/** Seen along `axis`: about 1 for a disc, and 0.5 or less for a rectangle. */
-export function roundness(points: readonly Vec3[], axis: Vec3): number {
-  const [u, v] = across(axis);
-  const widths = Array.from({ length: 12 }, (_, step) =>
-    spreadM(points, minus(scaled(u, Math.cos((step * Math.PI) / 12)), scaled(v, -Math.sin((step * Math.PI) / 12)))),
-  );
-  const areas = widths.slice(0, 6).map((width, step) => width * widths[step + 6]!);
-  return Math.min(Math.min(...areas) / Math.max(...areas), Math.min(...widths) / Math.max(...widths));
-}
+  get x(): number {
+    return (this.reachToward(0) - this.reachToward(Math.PI)) / 2;
+  }
 
-/** Seen along `axis`: how far the outline reaches into the corners of the least rectangle around it. 0.71 for an oval. */
-export function cornerReach(points: readonly Vec3[], axis: Vec3): number {
-  const [u, v] = across(axis);
-  const mix = (a: Vec3, aBy: number, b: Vec3, bBy: number): Vec3 => minus(scaled(a, aBy), scaled(b, -bBy));
-  const sides = Array.from({ length: 18 }, (_, step) => {
-    const side = mix(u, Math.cos((step * Math.PI) / 18), v, Math.sin((step * Math.PI) / 18));
-    return { side, widthM: spreadM(points, side) };
-  });
-  const pairs = sides.slice(0, 9).map((first, step) => [first, sides[step + 9]!] as const);
-  const [a, b] = bestFirst(pairs, ([first, second]) => -first.widthM * second.widthM)[0]!;
-  return mean([1, -1].map((sign) => spreadM(points, mix(a.side, 1 / a.widthM, b.side, sign / b.widthM)))) / 2;
+  get y(): number {
+    return (this.reachToward(Math.PI / 2) - this.reachToward(-Math.PI / 2)) / 2;
+  }
+
+  /** From its centre to its farthest side. */
+  get radiusM(): number {
+    return Math.max(...this.reaches.map((reach, side) => reach - COS[side]! * this.x - SIN[side]! * this.y));
+  }
+
+  get areaM2(): number {
+    const at = (side: number): number => this.reaches[(side + SIDES) % SIDES]!;
+    const sideLength = (side: number): number => (at(side - 1) + at(side + 1) - 2 * at(side) * COS[1]!) / SIN[1]!;
+    return this.reaches.reduce((sum, reach, side) => sum + (reach * sideLength(side)) / 2, 0);
+  }
+
+  /** How far it reaches from the origin, in the nearest of the 16 directions. */
+  reachToward(angleRad: number): number {
+    return this.reaches[((Math.round(angleRad / STEP_RAD) % SIDES) + SIDES) % SIDES]!;
+  }
+
+  /** From side to side, in the nearest of the 16 directions. */
+  widthAlong(angleRad: number): number {
+    return this.reachToward(angleRad) + this.reachToward(angleRad + Math.PI);
+  }
+
+  /** Negative inside. */
+  distanceTo(x: number, y: number): number {
+    let distance = Number.NEGATIVE_INFINITY;
+    for (let side = 0; side < SIDES; side++) {
+      distance = Math.max(distance, COS[side]! * x + SIN[side]! * y - this.reaches[side]!);
+    }
+    return distance;
+  }
 }

@@ -1,22 +1,28 @@
-import { centroid, dot, principalAxes, quantiles, scaled, thinned, type Vec3 } from "@robot-control/geometry";
+import { centroid, dot, length, principalAxes, quantiles, scaled, thinned, type Vec3 } from "@robot-control/geometry";
 import type { Cloud } from "./cloud.ts";
 import { vecAt } from "./grid.ts";
 
-/** The points p with normal · p = offset. The normal points to the camera's side. */
+/** The points p with normal · p = offset. The normal has length 1, and points to the side from which it is seen. */
 export interface Plane {
-  normal: Vec3;
-  offset: number;
+  readonly normal: Vec3;
+  readonly offset: number;
+}
+
+/** One of the large planes in view. */
+export interface LargePlane extends Plane {
   /** How far this plane's own points stray from it, as a multiple of `noiseM`. */
   roughness: number;
   /** Its share of the cells that have depth. */
   share: number;
-  /** Some of its points. */
-  points: Vec3[];
+  /** Some of its cells. */
+  cells: number[];
 }
 
 interface Sample {
+  cell: number;
   point: Vec3;
   normal: Vec3;
+  noiseM: number;
 }
 
 const SAMPLES = 2000;
@@ -27,59 +33,88 @@ const SMALLEST_SHARE = 0.015;
 /** A depth camera's error, after smoothing. It grows with the square of the distance. */
 export const noiseM = (depthM: number): number => 0.001 + 0.0015 * depthM * depthM;
 
-export const heightAbove = (plane: Pick<Plane, "normal" | "offset">, point: Vec3): number =>
-  dot(plane.normal, point) - plane.offset;
+export const heightAbove = (plane: Plane, point: Vec3): number => dot(plane.normal, point) - plane.offset;
 
-/** The large planes in view, the largest first. No chance is involved, so one frame always gives one answer. */
-export function findPlanes(cloud: Cloud): Plane[] {
+/** As `heightAbove`, for loops over many cells. */
+export const heightOfCell = ({ normal, offset }: Plane, { points }: Cloud, cell: number): number =>
+  normal[0] * points[3 * cell]! + normal[1] * points[3 * cell + 1]! + normal[2] * points[3 * cell + 2]! - offset;
+
+/** The least-squares plane through some points, with its normal on the side of `facing`. Undefined if they span none. */
+export function fitPlane(points: readonly Vec3[], facing: Vec3): Plane | undefined {
+  const centre = centroid(points);
+  const least = principalAxes(points, centre)[2];
+  if (points.length < 3 || !length(least)) return undefined;
+  const normal = dot(least, facing) < 0 ? scaled(least, -1) : least;
+  return { normal, offset: dot(normal, centre) };
+}
+
+/** The plane that holds most of these cells, of those that are wanted. No chance is involved. */
+export function findPlane(
+  cloud: Cloud,
+  cells: readonly number[],
+  isWanted?: (plane: Plane) => boolean,
+): Plane | undefined {
+  return largestPlane(samplesOf(cloud, cells), isWanted)?.plane;
+}
+
+/** The large planes in view, the largest first. */
+export function findPlanes(cloud: Cloud): LargePlane[] {
   const usable: number[] = [];
   for (let cell = 0; cell < cloud.depthM.length; cell += 7) if (cloud.normals[3 * cell + 2]) usable.push(cell);
-  let samples = thinned(usable, SAMPLES).map((cell) => ({
-    point: vecAt(cloud.points, cell),
-    normal: vecAt(cloud.normals, cell),
-  }));
+  let samples = samplesOf(cloud, usable);
   const total = samples.length;
   const fewest = Math.max(12, SMALLEST_SHARE * total);
-  const planes: Plane[] = [];
+  const planes: LargePlane[] = [];
   while (planes.length < MOST_PLANES && samples.length >= fewest) {
-    const inliers = largestPlane(samples);
-    if (inliers.length < fewest) break;
-    const plane = fit(inliers);
-    const strays = inliers.map(({ point }) => Math.abs(heightAbove(plane, point)) / noiseM(point[2]));
+    const found = largestPlane(samples);
+    if (!found || found.inliers.length < fewest) break;
+    const { plane, inliers } = found;
+    const stray = (sample: Sample): number => Math.abs(heightAbove(plane, sample.point)) / sample.noiseM;
     planes.push({
       ...plane,
-      roughness: quantiles(strays, 0.68)[0],
+      roughness: quantiles(inliers.map(stray), 0.68)[0],
       share: inliers.length / total,
-      points: inliers.map(({ point }) => point),
+      cells: inliers.map(({ cell }) => cell),
     });
-    samples = samples.filter(({ point }) => Math.abs(heightAbove(plane, point)) > 4 * noiseM(point[2]));
+    samples = samples.filter((sample) => stray(sample) > 4);
   }
   return planes;
 }
 
-function largestPlane(samples: Sample[]): Sample[] {
+const samplesOf = ({ points, normals, depthM }: Cloud, cells: readonly number[]): Sample[] =>
+  thinned(cells, SAMPLES).map((cell) => ({
+    cell,
+    point: vecAt(points, cell),
+    normal: vecAt(normals, cell),
+    noiseM: noiseM(depthM[cell]!),
+  }));
+
+function largestPlane(
+  samples: Sample[],
+  isWanted: (plane: Plane) => boolean = () => true,
+): { plane: Plane; inliers: Sample[] } | undefined {
+  const fit = (some: Sample[]): Plane | undefined => {
+    const points = some.map(({ point }) => point);
+    const plane = some.length > 3 ? fitPlane(points, some[0]!.normal) : undefined;
+    return plane && isWanted(plane) ? plane : undefined;
+  };
   const few = thinned(samples, 200);
-  let best: Sample[] = [];
+  let inliers: Sample[] = [];
   for (const { point, normal } of thinned(samples, TRIES)) {
     // One cell's normal is rough, so the plane is fitted again before it is judged.
-    const near = inliersOf(few, { normal, offset: dot(normal, point) }, 5);
-    const inliers = near.length < 4 ? [] : inliersOf(few, fit(near), 2.5);
-    if (inliers.length > best.length) best = inliers;
+    const tried = inliersOf(few, fit(inliersOf(few, { normal, offset: dot(normal, point) }, 5)), 2.5);
+    if (tried.length > inliers.length) inliers = tried;
+    if (inliers.length === few.length) break;
   }
-  for (let round = 0; round < 3 && best.length > 3; round++) best = inliersOf(samples, fit(best), 2.5);
-  return best;
+  for (let round = 0; round < 3; round++) inliers = inliersOf(samples, fit(inliers), 2.5);
+  const plane = fit(inliers);
+  return plane && { plane, inliers };
 }
 
-const inliersOf = (samples: Sample[], plane: Pick<Plane, "normal" | "offset">, noises: number): Sample[] =>
-  samples.filter(
-    ({ point, normal }) =>
-      dot(normal, plane.normal) > 0.8 && Math.abs(heightAbove(plane, point)) < noises * noiseM(point[2]),
-  );
-
-function fit(samples: Sample[]): Pick<Plane, "normal" | "offset"> {
-  const points = samples.map(({ point }) => point);
-  const centre = centroid(points);
-  const least = principalAxes(points, centre)[2];
-  const normal = dot(least, centre) > 0 ? scaled(least, -1) : least;
-  return { normal, offset: dot(normal, centre) };
-}
+const inliersOf = (samples: Sample[], plane: Plane | undefined, noises: number): Sample[] =>
+  plane
+    ? samples.filter(
+        ({ point, normal, noiseM }) =>
+          dot(normal, plane.normal) > 0.8 && Math.abs(heightAbove(plane, point)) < noises * noiseM,
+      )
+    : [];

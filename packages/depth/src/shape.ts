@@ -16,8 +16,8 @@ import { fitSolids } from "./best-fits.ts";
 import type { Cloud } from "./cloud.ts";
 import { fitCylinder, type Skin } from "./fits.ts";
 import { vecAt } from "./grid.ts";
-import { cornerReach, roundness, spreadM } from "./outline.ts";
 import { noiseM } from "./planes.ts";
+import { cornerReach, roundness, spreadM } from "./silhouette.ts";
 
 export type ShapeName = "box" | "cylinder" | "ball" | "cup" | "bowl";
 

@@ -1,11 +1,12 @@
-import { bestFirst, dot, principalAxes, quantiles, thinned, type Vec3 } from "@robot-control/geometry";
+import { bestFirst, dot, principalAxes, thinned, type Vec3 } from "@robot-control/geometry";
 import type { Cloud } from "./cloud.ts";
 import { connectedGroups, vecAt } from "./grid.ts";
-import { findPlanes, heightAbove, noiseM, type Plane } from "./planes.ts";
+import { Outline } from "./outline.ts";
+import { findPlanes, heightAbove, type LargePlane, noiseM } from "./planes.ts";
 
 /** A floor, a table top or a wall. */
 export interface Surface {
-  plane: Plane;
+  plane: LargePlane;
   level: boolean;
   cells: number[];
   /** Whether a point is straight over the surface or under it, give or take `marginM`. */
@@ -21,7 +22,7 @@ export interface Structure {
   loose: Uint8Array;
 }
 
-type Outline = Pick<Surface, "spans"> & { longM: number; shortM: number };
+type Extent = Pick<Surface, "spans"> & { longM: number; shortM: number };
 
 const LEVEL = Math.cos((12 * Math.PI) / 180);
 /** A level face larger than the side of a big cereal box is furniture, and so is any face longer than a forearm. */
@@ -38,20 +39,19 @@ export function findStructure(cloud: Cloud, mountedUp?: Vec3): Structure {
   const up = ground?.normal ?? mountedUp ?? [0, -1, 0];
   const loose = cellsWithDepth(cloud);
   const surfaces: Surface[] = [];
-  const outlineOf = (cells: number[]): Outline => outline(thinned(cells, 500).map((cell) => vecAt(cloud.points, cell)));
   for (const plane of planes) {
     const level = dot(plane.normal, up) > LEVEL;
-    const isFurniture = ({ longM, shortM }: Outline): boolean =>
+    const isFurniture = ({ longM, shortM }: Extent): boolean =>
       longM * shortM > FURNITURE_AREA_M2 && (level || longM > WALL_LENGTH_M);
-    if (plane !== ground && !isFurniture(outline(plane.points))) continue;
+    if (plane !== ground && !isFurniture(extentOf(cloud, plane.cells))) continue;
     const { bent, flat } = cellsInPlane(cloud, plane, loose);
     const patches = bestFirst(connectedGroups(cloud, flat, 1), (cells) => cells.length);
     const faces = patches.filter((cells, rank) => {
-      return cells.length >= 200 && ((plane === ground && rank === 0) || isFurniture(outlineOf(cells)));
+      return cells.length >= 200 && ((plane === ground && rank === 0) || isFurniture(extentOf(cloud, cells)));
     });
     if (!faces.length) continue;
     const cells = faces.reduce((all, face) => all.concat(face));
-    const { spans } = outlineOf(cells);
+    const { spans } = extentOf(cloud, cells);
     clear(loose, cells);
     // Also the patches that show between things, and the cells at their feet, whose normals are bent.
     const isWithin = (cell: number): boolean => spans(vecAt(cloud.points, cell), level ? 0.15 : 0.02);
@@ -77,7 +77,7 @@ function clear(marks: Uint8Array, cells: number[]): void {
   for (const cell of cells) marks[cell] = 0;
 }
 
-function cellsInPlane(cloud: Cloud, plane: Plane, loose: Uint8Array): { bent: number[]; flat: Uint8Array } {
+function cellsInPlane(cloud: Cloud, plane: LargePlane, loose: Uint8Array): { bent: number[]; flat: Uint8Array } {
   const { points, normals } = cloud;
   const [x, y, z] = plane.normal;
   const noises = Math.min(4, Math.max(1.5, 3.5 * plane.roughness));
@@ -93,20 +93,12 @@ function cellsInPlane(cloud: Cloud, plane: Plane, loose: Uint8Array): { bent: nu
   return { bent, flat };
 }
 
-function outline(points: Vec3[]): Outline {
-  const [long, short] = principalAxes(points);
-  // Four pairs of parallel sides make an octagon, which fits round and skewed tables well enough.
-  const sides = [0, 2, 1, 3].map((eighth) => {
-    const [cos, sin] = [Math.cos((eighth * Math.PI) / 4), Math.sin((eighth * Math.PI) / 4)];
-    const axis: Vec3 = [cos * long[0] + sin * short[0], cos * long[1] + sin * short[1], cos * long[2] + sin * short[2]];
-    const along = points.map((point) => dot(point, axis));
-    const [low, high] = quantiles(along, 0.004, 0.996);
-    return { axis, low, high };
-  });
+function extentOf(cloud: Cloud, cells: number[]): Extent {
+  const [long, short] = principalAxes(thinned(cells, 500).map((cell) => vecAt(cloud.points, cell)));
+  const outline = Outline.around(cloud, cells, { strayShare: 0.004, axes: [long, short] });
   return {
-    longM: sides[0]!.high - sides[0]!.low,
-    shortM: sides[1]!.high - sides[1]!.low,
-    spans: (point, marginM) =>
-      sides.every(({ axis, low, high }) => dot(point, axis) > low - marginM && dot(point, axis) < high + marginM),
+    longM: outline.widthAlong(0),
+    shortM: outline.widthAlong(Math.PI / 2),
+    spans: (point, marginM) => outline.distanceTo(dot(point, long), dot(point, short)) < marginM,
   };
 }

@@ -1,9 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { type Camera, project, resizeCamera, unproject } from "./camera-model.ts";
-import { findPlane } from "./plane.ts";
-import { hasPoint, pointAt, toPointCloud } from "./point-cloud.ts";
-import { gaussian, seededRandom } from "./random.ts";
+import { unprojectAll } from "./depth-map.ts";
 import { fromPlanar } from "./transform.ts";
 
 const camera: Camera = { width: 640, height: 480, fx: 500, fy: 520, cx: 320, cy: 240, distortion: [] };
@@ -30,31 +28,9 @@ test("a resized camera keeps the picture's corners", () => {
   expect(unproject(resizeCamera(camera, 160, 120), [-0.5, 119.5], 1)).toEqual(unproject(camera, [-0.5, 479.5], 1));
 });
 
-test("a cloud holds each sampled pixel's point, and NaN for a hole", () => {
-  const values = new Uint16Array(640 * 480).fill(2000).fill(0, 0, 1);
-  const cloud = toPointCloud({ camera, values, scaleM: 0.001 }, 10, fromPlanar({ x: 1, y: 0, yaw: Math.PI / 2 }));
-  expect(hasPoint(cloud, 0)).toBe(false);
-  expect(pointAt(cloud, 24 * 64 + 37)).toEqual([1, 0.2, 2].map((value) => expect.closeTo(value, 5)));
-});
-
-test("a level plane is found among noise and a larger wall", () => {
-  fc.assert(
-    fc.property(between(-0.15, 0.15), between(-1, 1), fc.integer(), (slope, height, seed) => {
-      const random = seededRandom(seed);
-      const points = Array.from({ length: 2000 }, (_, index) => {
-        const [a, b] = [random(), random()];
-        return index % 5 < 2 ? [a, b, height + slope * a + 0.002 * gaussian(random)] : [1.2, a, height + 0.3 + b];
-      });
-      const cloud = { width: 2000, height: 1, stride: 1, xyz: Float32Array.from(points.flat()) };
-      const { plane, inliers } = findPlane(cloud, [...points.keys()], {
-        toleranceM: 0.007,
-        up: [0, 0, 1],
-        maxTiltRad: 0.3,
-      })!;
-      expect(-plane.offset / plane.normal[2]).toBeCloseTo(height, 2);
-      expect(-plane.normal[0] / plane.normal[2]).toBeCloseTo(slope, 2);
-      expect(inliers.length).toBeGreaterThan(780);
-    }),
-    { numRuns: 20 },
-  );
+test("a depth map gives each pixel's point in the frame that is asked for", () => {
+  const values = new Uint16Array(640 * 480).fill(2000);
+  const xyz = unprojectAll({ camera, values, scaleM: 0.001 }, fromPlanar({ x: 1, y: 0, yaw: Math.PI / 2 }));
+  const at = 3 * (240 * 640 + 370);
+  expect([...xyz.subarray(at, at + 3)]).toEqual([1, 0.2, 2].map((value) => expect.closeTo(value, 5)));
 });

@@ -7,7 +7,7 @@ import {
   project,
   rayTable,
   type Transform,
-  toPointCloud,
+  unprojectAll,
 } from "@robot-control/geometry";
 
 /** Readings that land on one pixel and differ by more than this share are different surfaces. */
@@ -47,7 +47,7 @@ export function registerDepth(depth: DepthMap, color: Camera, colorFromDepth: Tr
     if (depth.camera.distortion.join() === color.distortion.join()) return rescaled(depth, color);
   }
   const { width, height, fx, fy, cx, cy } = color;
-  const { xyz } = toPointCloud(depth, 1, colorFromDepth);
+  const xyz = unprojectAll(depth, colorFromDepth);
   const values = new Uint16Array(width * height);
   const offCentre = new Float32Array(values.length);
   const radiusX = Math.max(0.5, (SPLAT_RADIUS * fx) / depth.camera.fx);
@@ -60,7 +60,7 @@ export function registerDepth(depth: DepthMap, color: Camera, colorFromDepth: Tr
   for (let at = 0; at < xyz.length; at += 3) {
     const z = xyz[at + 2]!;
     const value = Math.round(z / depth.scaleM);
-    if (!(value > 0 && value < 65536)) continue;
+    if (!(depth.values[at / 3] && value > 0 && value < 65536)) continue;
     const slopeX = xyz[at]! / z;
     const slopeY = xyz[at + 1]! / z;
     if (distorted && slopeX * slopeX + slopeY * slopeY > maxSlopeSquared) continue;

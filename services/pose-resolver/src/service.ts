@@ -64,7 +64,7 @@ export function poseHandlers({ robot, tracker, onPoint }: ServiceParts): Handler
       }
     },
 
-    async resolveObjects({ frame, boxes }, { signal }) {
+    async resolveObjects({ frame, boxes, masks }, { signal }) {
       if (boxes.length > MAX_BOXES) {
         throw new RpcError(
           Status.INVALID_ARGUMENT,
@@ -72,10 +72,10 @@ export function poseHandlers({ robot, tracker, onPoint }: ServiceParts): Handler
         );
       }
       const opened = await open(frame, signal).catch(toFailure);
-      const objects = boxes.map((box) => {
+      const objects = boxes.map((box, index) => {
         if ("code" in opened) return { failure: opened };
         try {
-          const position = transformPoint(opened[1], thingIn(opened[0], box).centre);
+          const position = transformPoint(opened[1], thingIn(opened[0], box, masks[index]).centre);
           return { position: toWireVector(position), distanceM: Math.hypot(position[0], position[1]) };
         } catch (error) {
           return { failure: toFailure(error) };

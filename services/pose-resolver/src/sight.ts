@@ -1,11 +1,14 @@
-import { heightAbove, type Transform, toPlanar, type Vec3 } from "@robot-control/geometry";
+import { heightOfCell } from "@robot-control/depth";
+import { type Transform, toPlanar, type Vec3 } from "@robot-control/geometry";
 import type { Robot } from "./reach.ts";
 import type { Scene } from "./scene/scene.ts";
 import { isFloor } from "./scene/surfaces.ts";
 
 /** The base rolls over what is lower, and passes under what is higher. */
 const [MIN_OBSTACLE_HEIGHT_M, MAX_OBSTACLE_HEIGHT_M] = [0.025, 0.4];
-const BOTTOM_ROWS = 2;
+const BOTTOM_ROWS = 4;
+/** Obstacles are kept to the centimetre, for which a share of the cells is enough. */
+const CELL_STRIDE = 3;
 /** A spot nearer than this share to the picture's edge leaves no room to see its footprint. */
 const EDGE_SHARE = 0.08;
 
@@ -24,7 +27,8 @@ export interface Sight {
 }
 
 function findObstacles(scene: Scene, { base }: Robot, nowFromCapture: Transform): Obstacles {
-  const { xyz, width } = scene.smooth;
+  const { cloud } = scene;
+  const { points: xyz, width, depthM } = cloud;
   // A robot that stands on a table has that for its ground.
   const ground =
     scene.surfaces.find(isFloor) ??
@@ -34,11 +38,13 @@ function findObstacles(scene: Scene, { base }: Robot, nowFromCapture: Transform)
   const takenCentimetres = new Set<number>();
   const xy: number[] = [];
   let isCutOff = false;
-  for (let at = 0; at < xyz.length; at += 3) {
+  for (let cell = 0; cell < depthM.length; cell += CELL_STRIDE) {
+    if (!depthM[cell]) continue;
+    const at = 3 * cell;
     const x = xyz[at]!;
     const y = xyz[at + 1]!;
     const z = xyz[at + 2]!;
-    const heightM = ground ? heightAbove(ground.plane, x, y, z) : z;
+    const heightM = ground ? heightOfCell(ground.plane, cloud, cell) : z;
     if (!(heightM > MIN_OBSTACLE_HEIGHT_M && heightM < MAX_OBSTACLE_HEIGHT_M)) continue;
     const isOwnBody = Math.abs(x) < base.footprint_length_m / 2 && Math.abs(y) < base.footprint_width_m / 2;
     if (isOwnBody || heightM < 3 * scene.flatnessAt(x, y, z)) continue;

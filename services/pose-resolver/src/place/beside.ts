@@ -1,5 +1,6 @@
 import { FailureCode, Relation } from "@robot-control/contracts/common";
-import { fitPlane, type Plane, pointsNear, rotate } from "@robot-control/geometry";
+import { fitPlane, heightAbove, type Plane, vecAt } from "@robot-control/depth";
+import { rotate, thinned } from "@robot-control/geometry";
 import type { Scene } from "../scene/scene.ts";
 import { supportOf } from "../scene/support.ts";
 import { planeZ, type Surface, UP } from "../scene/surfaces.ts";
@@ -21,18 +22,21 @@ const MAX_SIDE_GAP_M = 0.35;
 const MAX_NEXT_TO_GAP_M = 0.15;
 const STATED_DISTANCE_SLACK_M = 0.01;
 const LOCAL_FIT_RADIUS_M = 0.6;
+const [MIN_FIT_CELLS, MAX_FIT_CELLS] = [800, 4000];
 
 /** A floor is seen far off too, where depth is poor. Its plane is fitted again from the part that matters. */
-export function planeAround(scene: Scene, { plane, points }: Surface, x: number, y: number): Plane {
-  const { xyz } = scene.smooth;
-  const near = points.filter(
-    (index) => (xyz[3 * index]! - x) ** 2 + (xyz[3 * index + 1]! - y) ** 2 < LOCAL_FIT_RADIUS_M ** 2,
-  );
-  const toleranceM = scene.flatnessAt(x, y, planeZ(plane, x, y));
-  const rough = (near.length > 200 && fitPlane(scene.smooth, near, UP)) || plane;
-  return (
-    (near.length > 200 && fitPlane(scene.smooth, pointsNear(rough, scene.smooth, near, toleranceM / 2), UP)) || plane
-  );
+export function planeAround(scene: Scene, { plane, cells }: Surface, x: number, y: number): Plane {
+  const { points } = scene.cloud;
+  const isNear = (cell: number): boolean =>
+    (points[3 * cell]! - x) ** 2 + (points[3 * cell + 1]! - y) ** 2 < LOCAL_FIT_RADIUS_M ** 2;
+  const near = thinned(cells.filter(isNear), MAX_FIT_CELLS).map((cell) => vecAt(points, cell));
+  if (near.length < MIN_FIT_CELLS) return plane;
+  const flatM = scene.flatnessAt(x, y, planeZ(plane, x, y));
+  // Ever closer, to leave out the feet of things and the surface's own edge, which smoothing rounds.
+  return [Infinity, flatM / 2, flatM / 4].reduce((rough, toleranceM) => {
+    const close = near.filter((point) => Math.abs(heightAbove(rough, point)) <= toleranceM);
+    return fitPlane(close, UP) ?? rough;
+  }, plane);
 }
 
 function onSupport(

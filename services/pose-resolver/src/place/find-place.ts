@@ -1,6 +1,7 @@
 import { FailureCode, type Placement, Relation } from "@robot-control/contracts/common";
+import { heightOfCell } from "@robot-control/depth";
 import type { Mask } from "@robot-control/frames";
-import { heightAbove, invert, transformPoint, type Vec3 } from "@robot-control/geometry";
+import { invert, transformPoint, type Vec3 } from "@robot-control/geometry";
 import type { Scene } from "../scene/scene.ts";
 import { type Thing, thingIn } from "../scene/thing.ts";
 import { Unanswerable } from "../unanswerable.ts";
@@ -12,7 +13,7 @@ import { SurfaceMap } from "./surface-map.ts";
 import { atPixel, inside, onSurface, onTopOf } from "./upon.ts";
 
 export interface PlaceRequest extends Needs {
-  readonly placement: Pick<Placement, "relation" | "anchors" | "distanceM" | "surface" | "pixel">;
+  readonly placement: Pick<Placement, "relation" | "anchors" | "anchorMasks" | "distanceM" | "surface" | "pixel">;
 }
 
 export interface Spot {
@@ -30,7 +31,7 @@ export type Place = { readonly freeArea: Mask } & (
 const [MAX_RADIUS_M, MAX_DISTANCE_M] = [1, 2];
 
 function searchesFor(scene: Scene, { placement, radiusM, robot, nowFromCapture }: PlaceRequest): Search[] {
-  const { relation, anchors, distanceM, surface, pixel } = placement;
+  const { relation, anchors, anchorMasks, distanceM, surface, pixel } = placement;
   const refuse = (reason: string): never => {
     throw new Unanswerable(FailureCode.OUT_OF_RANGE, reason);
   };
@@ -43,6 +44,7 @@ function searchesFor(scene: Scene, { placement, radiusM, robot, nowFromCapture }
     thingIn(
       scene,
       anchors[index] ?? refuse(`${Relation[relation]} needs ${index + 1} anchor boxes, and has ${anchors.length}.`),
+      anchorMasks[index],
     );
   switch (relation) {
     case Relation.LEFT_OF:
@@ -72,15 +74,12 @@ function searchesFor(scene: Scene, { placement, radiusM, robot, nowFromCapture }
   }
 }
 
-function freeAreaInPicture(scene: Scene, map: SurfaceMap, isFree: Uint8Array): Mask {
-  const { width, height, xyz } = scene.fine;
+function freeAreaInPicture({ cloud }: Scene, map: SurfaceMap, isFree: Uint8Array): Mask {
+  const { width, height, points, depthM } = cloud;
   const data = new Uint8Array(width * height);
-  for (let index = 0; index < data.length; index++) {
-    const x = xyz[3 * index]!;
-    const y = xyz[3 * index + 1]!;
-    const cell = map.cellAt(x, y);
-    if (cell >= 0 && isFree[cell] && Math.abs(heightAbove(map.plane, x, y, xyz[3 * index + 2]!)) < 0.01)
-      data[index] = 255;
+  for (let cell = 0; cell < data.length; cell++) {
+    if (!depthM[cell] || Math.abs(heightOfCell(map.plane, cloud, cell)) >= 0.01) continue;
+    if (isFree[map.cellAt(points[3 * cell]!, points[3 * cell + 1]!)]) data[cell] = 255;
   }
   return { width, height, data };
 }

@@ -1,4 +1,4 @@
-import { gridRegions } from "../grid-regions.ts";
+import { connectedGroups } from "@robot-control/depth";
 import { distanceTransform } from "./distance-transform.ts";
 import { hollowCells } from "./hollows.ts";
 import { DROP, FLAT, OCCUPIED, type SurfaceMap } from "./surface-map.ts";
@@ -28,7 +28,7 @@ export function freeCells(map: SurfaceMap, { isOnSurface, hollows }: FreeSpaceRu
   const isHollow = hollowCells(map, hollows === "skip-small" ? MAX_BOWL_WIDTH_M : Number.POSITIVE_INFINITY);
   const wanted = hollows === "only" ? 1 : 0;
   const isFree = new Uint8Array(states.length);
-  for (const cells of gridRegions(side, isPassable)) {
+  for (const cells of connectedGroups({ width: side }, isPassable, 1)) {
     if (!cells.some((cell) => isOnSurface(map.xOf(cell), map.yOf(cell)))) continue;
     for (let at = 0; at < cells.length; at++) {
       const cell = cells[at]!;

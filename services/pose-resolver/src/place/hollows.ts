@@ -1,4 +1,4 @@
-import { gridRegions } from "../grid-regions.ts";
+import { connectedGroups } from "@robot-control/depth";
 import { OCCUPIED, type SurfaceMap } from "./surface-map.ts";
 
 /** For each occupied cell, a number from 1 that it shares with the rest of its thing. */
@@ -10,7 +10,7 @@ function labelThings({ side, states }: SurfaceMap): Int32Array {
     isNear[cell] = isNear[cell - 1] = isNear[cell + 1] = isNear[cell - side] = isNear[cell + side] = 1;
   }
   const labels = new Int32Array(states.length);
-  for (const [index, cells] of gridRegions(side, isNear).entries()) {
+  for (const [index, cells] of connectedGroups({ width: side }, isNear, 1).entries()) {
     for (const cell of cells) if (states[cell] === OCCUPIED) labels[cell] = index + 1;
   }
   return labels;

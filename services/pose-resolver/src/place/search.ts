@@ -1,4 +1,4 @@
-import type { Plane } from "@robot-control/geometry";
+import type { Plane } from "@robot-control/depth";
 import type { FreeSpaceRules } from "./free-space.ts";
 import type { Area } from "./surface-map.ts";
 

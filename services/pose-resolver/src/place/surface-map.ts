@@ -1,12 +1,5 @@
-import {
-  heightAbove,
-  isDistorted,
-  type Plane,
-  project,
-  rotate,
-  rotationMatrix,
-  type Vec3,
-} from "@robot-control/geometry";
+import { heightAbove, heightOfCell, type Plane } from "@robot-control/depth";
+import { isDistorted, project, rotationMatrix, type Vec3 } from "@robot-control/geometry";
 import type { Scene } from "../scene/scene.ts";
 import { flatnessM, planeZ } from "../scene/surfaces.ts";
 
@@ -30,8 +23,20 @@ const MAX_CELLS_PER_SIDE = 180;
 const MIN_CELL_M = 0.002;
 /** What hangs lower than this over a spot is in the way of the arm. */
 const HEADROOM_M = 0.3;
-/** Of the nine readings around a cell's pixel. With fewer it is in a hole. */
+/** Of the four readings around where a cell appears. With fewer it is in a hole. */
 const MIN_READINGS = 3;
+
+/** How far above a plane each cell of the cloud was read. Smoothing would take a coaster's edge for the table. */
+function readHeights({ cloud, baseFromCamera }: Scene, plane: Plane): Float32Array {
+  const { depthM, readM } = cloud;
+  const cameraM = heightAbove(plane, baseFromCamera.translation);
+  const heightsM = new Float32Array(depthM.length);
+  for (let seen = 0; seen < heightsM.length; seen++) {
+    if (!depthM[seen]) continue;
+    heightsM[seen] = cameraM + (heightOfCell(plane, cloud, seen) - cameraM) * (readM[seen]! / depthM[seen]! || 1);
+  }
+  return heightsM;
+}
 
 /** A surface as a grid. Columns run along base_link's x, and rows along its y. */
 export class SurfaceMap {
@@ -52,8 +57,9 @@ export class SurfaceMap {
     this.#minX = x - halfSideM;
     this.#minY = y - halfSideM;
     this.states = new Uint8Array(this.side * this.side);
-    this.#lookAtEachCell(scene);
-    this.#markWhatStandsAbove(scene);
+    const heightsM = readHeights(scene, plane);
+    this.#lookAtEachCell(scene, heightsM);
+    this.#markWhatStandsAbove(scene, heightsM);
   }
 
   xOf(cell: number): number {
@@ -75,18 +81,15 @@ export class SurfaceMap {
     return column >= 0 && row >= 0 && column < this.side && row < this.side ? row * this.side + column : -1;
   }
 
-  /** Asks the depth image what it shows where each cell would appear, so shadows and edges need no special case. */
-  #lookAtEachCell({ camera, filled: { values, scaleM }, cameraFromBase, baseFromCamera }: Scene): void {
+  /** Asks the cloud what it shows where each cell would appear, so shadows and edges need no special case. */
+  #lookAtEachCell({ camera, cloud, cameraFromBase, baseFromCamera }: Scene, heightsM: Float32Array): void {
     const { width, height, fx, fy, cx, cy } = camera;
     const [xx, xy, xz, yx, yy, yz, zx, zy, zz] = rotationMatrix(cameraFromBase.rotation);
     const [tx, ty, tz] = cameraFromBase.translation;
-    const [normalX, normalY] = rotate(cameraFromBase.rotation, this.plane.normal);
-    const [descentPerPxX, descentPerPxY] = [(scaleM * normalX) / fx, (scaleM * normalY) / fy];
-    const cameraHeightM = heightAbove(this.plane, ...baseFromCamera.translation);
+    const cameraHeightM = heightAbove(this.plane, baseFromCamera.translation);
     const distorted = isDistorted(camera);
     // Far outside the picture, a distortion polynomial folds back into it.
     const maxSlopeSquared = 2 * ((width / 2 / fx) ** 2 + (height / 2 / fy) ** 2);
-    const stepPx = Math.max(1, Math.round(fx / 600));
     const brinks: [x: number, y: number, overshoot: number][] = [];
 
     for (let cell = 0; cell < this.states.length; cell++) {
@@ -100,33 +103,30 @@ export class SurfaceMap {
       const pixel = distorted ? project(camera, [slopeX, slopeY, 1]) : undefined;
       const u = pixel ? pixel[0] : fx * slopeX + cx;
       const v = pixel ? pixel[1] : fy * slopeY + cy;
-      const column = Math.round(u);
-      const row = Math.round(v);
-      if (column < stepPx || row < stepPx || column >= width - stepPx || row >= height - stepPx) continue;
+      const column = Math.floor((u + 0.5) / cloud.step - 0.5);
+      const row = Math.floor((v + 0.5) / cloud.step - 0.5);
+      if (column < 0 || row < 0 || column >= cloud.width - 1 || row >= cloud.height - 1) continue;
 
       const toleranceM = flatnessM(depthM) + this.curveM;
-      // How much nearer to the plane a ray comes for each unit of depth, at the cell's pixel.
-      const descent = (scaleM * cameraHeightM) / depthM - descentPerPxX * (column - u) - descentPerPxY * (row - v);
       let readings = 0;
       let strays = 0;
       let sumM = 0;
-      for (let down = -stepPx; down <= stepPx; down += stepPx) {
-        for (let right = -stepPx; right <= stepPx; right += stepPx) {
-          const value = values[(row + down) * width + column + right]!;
-          if (value === 0) continue;
-          const heightM = cameraHeightM - value * (descent - descentPerPxX * right - descentPerPxY * down);
-          readings++;
-          sumM += heightM;
-          if (Math.abs(heightM) > 2 * toleranceM) strays++;
-        }
+      for (let corner = 0; corner < 4; corner++) {
+        const seen = (row + (corner >> 1)) * cloud.width + column + (corner & 1);
+        if (!cloud.depthM[seen]) continue;
+        const heightM = heightsM[seen]!;
+        readings++;
+        sumM += heightM;
+        if (Math.abs(heightM) > 2 * toleranceM) strays++;
       }
       if (readings < MIN_READINGS) continue;
-      if (strays < 2 && Math.abs(sumM) <= toleranceM * readings) this.states[cell] = FLAT;
+      if (strays === 0 && Math.abs(sumM) <= toleranceM * readings) this.states[cell] = FLAT;
       else if (sumM < -2 * toleranceM * readings) this.states[cell] = DROP;
-      else if (sumM < -toleranceM * readings) brinks.push([x, y, -sumM / readings / cameraHeightM]);
+      else if (strays === 0 || sumM < -toleranceM * readings) brinks.push([x, y, -sumM / readings / cameraHeightM]);
     }
     // Just short of a table's near edge the camera sees its front, so little lower that it passes for the top.
     // The first cells that read too low show where that front is, and all on the way there is beyond the edge.
+    // So it is with the foot of a low thing, whose first cells read too high.
     const [cameraX, cameraY] = baseFromCamera.translation;
     for (const [x, y, overshoot] of brinks) {
       const [towardX, towardY] = [(x - cameraX) * overshoot, (y - cameraY) * overshoot];
@@ -138,17 +138,18 @@ export class SurfaceMap {
     }
   }
 
-  #markWhatStandsAbove(scene: Scene): void {
-    const { xyz } = scene.fine;
-    const heightAt = (at: number): number => heightAbove(this.plane, xyz[at]!, xyz[at + 1]!, xyz[at + 2]!);
-    for (let at = 3; at < xyz.length - 3; at += 3) {
-      const heightM = heightAt(at);
+  #markWhatStandsAbove(scene: Scene, heightsM: Float32Array): void {
+    const { points } = scene.cloud;
+    for (let seen = 0; seen < heightsM.length; seen++) {
+      const heightM = heightsM[seen]!;
       if (!(heightM > 0.008 && heightM < HEADROOM_M)) continue;
-      const cell = this.cellAt(xyz[at]!, xyz[at + 1]!);
+      const cell = this.cellAt(points[3 * seen]!, points[3 * seen + 1]!);
       if (cell < 0 || this.states[cell] === OCCUPIED) continue;
       // One reading alone may be noise, so a neighbour must stand out too.
-      const leastM = 2 * scene.flatnessAt(xyz[at]!, xyz[at + 1]!, xyz[at + 2]!) + this.curveM;
-      if (heightM > leastM && (heightAt(at - 3) > leastM || heightAt(at + 3) > leastM)) this.states[cell] = OCCUPIED;
+      const leastM =
+        2 * scene.flatnessAt(points[3 * seen]!, points[3 * seen + 1]!, points[3 * seen + 2]!) + this.curveM;
+      if (heightM > leastM && (heightsM[seen - 1]! > leastM || heightsM[seen + 1]! > leastM))
+        this.states[cell] = OCCUPIED;
     }
   }
 }

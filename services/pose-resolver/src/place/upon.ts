@@ -1,21 +1,23 @@
 import { FailureCode, SurfaceKind } from "@robot-control/contracts/common";
-import { heightAbove, type Pixel, pointAt, transformPoint } from "@robot-control/geometry";
-import { Outline } from "../scene/outline.ts";
+import { heightAbove, Outline, vecAt } from "@robot-control/depth";
+import { type Pixel, transformPoint } from "@robot-control/geometry";
 import { samplePixel } from "../scene/sample-pixel.ts";
 import type { Scene } from "../scene/scene.ts";
 import { isThingTop } from "../scene/support.ts";
 import { isFloor, planeZ, type Surface } from "../scene/surfaces.ts";
-import { pointsInBox, type Thing } from "../scene/thing.ts";
+import { cellsShown, surfaceFilling, type Thing } from "../scene/thing.ts";
 import { Unanswerable } from "../unanswerable.ts";
 import { planeAround } from "./beside.ts";
 import { NO_FIT, type Search } from "./search.ts";
 
-const MIN_POINTS = 6;
+const MIN_CELLS = 24;
 const MIN_RIM_HEIGHT_M = 0.01;
 /** A bowl's floor is not flat, and holds a thing all the same. */
 const BOWL_CURVE_M = 0.008;
 /** A model's pixel is only so exact, so the spot may lie this far from it. */
 const MAX_NUDGE_M = 0.03;
+/** What covers more of a box than this is the thing itself, and not something that stands on it. */
+const MAX_CLUTTER_SHARE = 0.4;
 const MAX_HALF_SIDE_M = 0.6;
 const MAX_SURFACES_TRIED = 3;
 
@@ -36,31 +38,27 @@ function within({ plane }: Surface, outline: Outline, words: string, hollows: Se
   };
 }
 
-export function onTopOf(scene: Scene, { outline, ownSurfaces, box }: Thing): Search {
+export function onTopOf(scene: Scene, { outline, ownSurfaces, box, bottomZ, topZ }: Thing): Search {
   const isOverIt = (surface: Surface): boolean => outline.distanceTo(surface.outline.x, surface.outline.y) < 0;
-  // A sheet of paper has no surface of its own, and neither has a table whose box was drawn too small.
-  const fillsBox = (surface: Surface): boolean =>
-    pointsInBox(scene, surface, box).length * scene.smooth.stride ** 2 > 0.6 * (box.x2 - box.x1) * (box.y2 - box.y1);
   const own = ownSurfaces.find(isOverIt);
-  const top = own ?? scene.surfaces.find(fillsBox);
-  if (!top) throw noFreeSpace("The camera sees no flat, level top on that thing. Name a spot beside it.");
-  return within(
-    top,
-    own ? outline : Outline.around(scene.smooth, pointsInBox(scene, top, box)),
-    "on top of it",
-    "skip",
-  );
+  if (own) return within(own, outline, "on top of it", "skip");
+  // A sheet of paper has no surface of its own, and neither has a table whose box was drawn too small.
+  const filling = surfaceFilling(scene, box);
+  const shown = filling && Outline.around(scene.cloud, cellsShown(scene, filling, box));
+  if (filling && topZ === bottomZ) return within(filling, outline, "on top of it", "skip");
+  if (shown && outline.areaM2 < MAX_CLUTTER_SHARE * shown.areaM2) return within(filling, shown, "on top of it", "skip");
+  throw noFreeSpace("The camera sees no flat, level top on that thing. Name a spot beside it.");
 }
 
 export function inside(scene: Scene, { outline, topZ, box }: Thing): Search {
-  const { xyz } = scene.smooth;
+  const xyz = scene.cloud.points;
   // Well inside, as the table can be seen under a rim that flares out.
   const insetM = -0.5 * outline.distanceTo(outline.x, outline.y);
   const isWithinRim = (index: number): boolean =>
     outline.distanceTo(xyz[3 * index]!, xyz[3 * index + 1]!) < -insetM && xyz[3 * index + 2]! < topZ - MIN_RIM_HEIGHT_M;
   const [floor] = scene.surfaces
-    .map((surface) => ({ surface, count: pointsInBox(scene, surface, box).filter(isWithinRim).length }))
-    .filter(({ count }) => count >= MIN_POINTS)
+    .map((surface) => ({ surface, count: cellsShown(scene, surface, box).filter(isWithinRim).length }))
+    .filter(({ count }) => count >= MIN_CELLS)
     .sort((a, b) => b.count - a.count);
   if (!floor) throw noFreeSpace("The camera sees no flat floor inside that thing. Drive nearer, to look down into it.");
   return { ...within(floor.surface, outline, "inside it", "only"), curveM: BOWL_CURVE_M };
@@ -75,13 +73,13 @@ export function onSurface(scene: Scene, kind: SurfaceKind, x: number, y: number)
   if (wanted.length === 0) {
     throw new Unanswerable(FailureCode.NOT_FOUND, `The camera sees no ${name}. Turn or drive back, and try again.`);
   }
-  const { xyz } = scene.smooth;
+  const xyz = scene.cloud.points;
   const distanceTo = (index: number): number => (xyz[3 * index]! - x) ** 2 + (xyz[3 * index + 1]! - y) ** 2;
   return wanted.slice(0, MAX_SURFACES_TRIED).map((surface) => {
     const { outline } = surface;
-    const [nearX, nearY] = pointAt(
-      scene.smooth,
-      surface.points.reduce((a, b) => (distanceTo(b) < distanceTo(a) ? b : a)),
+    const [nearX, nearY] = vecAt(
+      xyz,
+      surface.cells.reduce((a, b) => (distanceTo(b) < distanceTo(a) ? b : a)),
     );
     const halfSideM = Math.min(MAX_HALF_SIDE_M, outline.radiusM + 0.05);
     // As near to the surface's middle as still leaves its nearest part on the map.
@@ -108,7 +106,7 @@ export function atPixel(scene: Scene, pixel: Pixel, radiusM: number, sampleRadiu
   const [x, y, z] = transformPoint(scene.baseFromCamera, samplePixel(scene.depth, pixel, sampleRadiusPx));
   const surface = scene.surfaces.find(
     (candidate) =>
-      Math.abs(heightAbove(candidate.plane, x, y, z)) < 2 * scene.flatnessAt(x, y, planeZ(candidate.plane, x, y)) &&
+      Math.abs(heightAbove(candidate.plane, [x, y, z])) < 2 * scene.flatnessAt(x, y, planeZ(candidate.plane, x, y)) &&
       candidate.outline.distanceTo(x, y) < MAX_NUDGE_M &&
       !isThingTop(scene, candidate),
   );

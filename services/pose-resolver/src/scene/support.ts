@@ -1,7 +1,7 @@
 import { FailureCode } from "@robot-control/contracts/common";
 import { Unanswerable } from "../unanswerable.ts";
 import type { Scene } from "./scene.ts";
-import { FURNITURE_AREA_M2, isFloor, planeZ, type Surface } from "./surfaces.ts";
+import { isFloor, isFurniture, planeZ, type Surface } from "./surfaces.ts";
 import type { Thing } from "./thing.ts";
 
 /** A small surface that rises less than this from the floor is a book or a lid, and not a stool. */
@@ -22,7 +22,7 @@ function surfacesUnder(surfaces: readonly Surface[], x: number, y: number, z: nu
 /** Whether a surface is only the top of some thing that lies on another. Nobody means that by "on the table". */
 export function isThingTop(scene: Scene, surface: Surface): boolean {
   const { x, y, areaM2, radiusM } = surface.outline;
-  if (areaM2 >= FURNITURE_AREA_M2) return false;
+  if (isFurniture(surface)) return false;
   const z = planeZ(surface.plane, x, y);
   const under = surfacesUnder(scene.surfaces, x, y, z + 0.005, radiusM + MAX_SIDE_GAP_M).find(
     ({ outline }) => outline.areaM2 > areaM2,
@@ -39,8 +39,7 @@ export function supportOf(scene: Scene, { centre: [x, y], bottomZ, outline, ownS
   );
   const maxStackM = support && isFloor(support) ? MAX_STACK_ON_FLOOR_M : MAX_STACK_ON_TABLE_M;
   // Of a table, only the top may have been seen.
-  const isFurniture = ownSurfaces.some((own) => own.outline.areaM2 >= FURNITURE_AREA_M2);
-  if (support && isFurniture) return support;
+  if (support && ownSurfaces.some(isFurniture)) return support;
   if (support && bottomZ - planeZ(support.plane, x, y) < maxStackM + slackM) return support;
   throw new Unanswerable(
     FailureCode.NO_FREE_SPACE,
