@@ -47,15 +47,16 @@ export class Call {
     }
   }
 
-  /** A step that calls a service, with this call's cancel and what is left of its time. */
+  /** A step that calls a service, with this call's cancel and what is left of its time, less `keptMs` for later steps. */
   ask<Service extends DescService, T>(
     peer: Peer<Service>,
     work: (client: Client<Service>, options: CallOptions) => Promise<T>,
+    keptMs = 0,
   ): Promise<T> {
     // Worked out for each attempt, so that a fallback gets no more than the rest.
     const options = (): CallOptions => ({
       signal: this.caller.signal,
-      timeoutMs: Math.max(1, this.timeoutMs - this.elapsedMs),
+      timeoutMs: Math.max(1, this.timeoutMs - keptMs - this.elapsedMs),
     });
     return this.step(peer.name, () => peer.use((client) => work(client, options())));
   }

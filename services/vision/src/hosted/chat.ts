@@ -92,7 +92,8 @@ export function connectChat(settings: Settings): Complete {
       call.signal.throwIfAborted();
       if (!late.signal.aborted) throw error;
       const reason = `The model did not answer within ${(allowedMs / 1000).toFixed(1)} s.`;
-      throw new ModelError(`${reason} Try again, use a faster model, or raise vision.timeout_s.`, FailureCode.TIMEOUT);
+      const limit = allowedMs < 1000 * timeout_s ? "mcp.call_timeout_s" : "vision.timeout_s";
+      throw new ModelError(`${reason} Try again, use a faster model, or raise ${limit}.`, FailureCode.TIMEOUT);
     } finally {
       clearTimeout(timer);
     }
