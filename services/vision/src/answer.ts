@@ -10,6 +10,9 @@ export interface Candidate {
   mask?: BoxMask | undefined;
 }
 
+/** A thing that a place is described by. */
+export type Anchor = Pick<Candidate, "box" | "mask">;
+
 /** The fields of a LocateResponse. It has either a match or a failure. */
 export interface Answer {
   match?: Candidate;

@@ -42,6 +42,32 @@ describe("InterpretPlacement", () => {
     expect((await interpret("behind the blue block")).failure?.code).toBe(FailureCode.NOT_FOUND);
   });
 
+  it("takes two picks for between, and never offers the first pick again", async () => {
+    const { client } = await vision();
+    const ask = (more: object, query = "between the Tasse and the Teller") =>
+      client.interpretPlacement({ frame, query, ...more }, CALL);
+    const [first] = (await ask({})).candidates;
+    const picked = { anchor: first!.box, anchorMask: first!.mask };
+    const { candidates } = await ask(picked);
+    expect(candidates.map(({ box }) => box)).not.toContainEqual(first!.box);
+    const second = { secondAnchor: candidates[0]!.box, secondAnchorMask: candidates[0]!.mask };
+    expect((await ask({ ...picked, ...second })).placement).toMatchObject({
+      relation: Relation.BETWEEN,
+      anchors: [first!.box, candidates[0]!.box],
+      anchorMasks: [first!.mask, candidates[0]!.mask],
+    });
+    expect((await ask({ ...picked, ...second }, "left of it")).failure?.reason).toContain('only for "between"');
+    expect((await ask({ ...picked, secondAnchor: first!.box })).failure?.reason).toContain("the same thing");
+  });
+
+  it("looks for the first thing alone when the second is picked, and gives a mask to each that has one", async () => {
+    const query = "between the yellow block and the red block";
+    const { placement } = await (await vision()).client.interpretPlacement({ frame, query, secondAnchor: GIVEN }, CALL);
+    expectWithin(placement!.anchors[0], boxOf("yellow block"), 6);
+    expect(placement!.anchors[1]).toMatchObject(GIVEN);
+    expect(placement!.anchorMasks.map(({ bits }) => bits.some(Boolean))).toEqual([true, false]);
+  });
+
   it("names a surface", async () => {
     const { placement } = await interpret("any empty spot on the floor");
     expect(placement).toMatchObject({ relation: Relation.ON_SURFACE, surface: SurfaceKind.FLOOR, anchors: [] });
@@ -68,7 +94,9 @@ describe("InterpretPlacement", () => {
     expect(requests[0]!.prompt).toContain('"the Blue Tasse"');
   });
 
-  it("refuses an anchor that is outside the frame", async () => {
+  it("refuses an anchor that is outside the frame, or whose mask is cut short", async () => {
+    const request = { frame, query: "left of it", anchor: GIVEN, anchorMask: { columns: 8, rows: 8 } };
+    await expect((await vision()).client.interpretPlacement(request, CALL)).rejects.toThrow("8×8 cells need 8");
     await expect(interpret("left of it", { ...GIVEN, x2: 900 })).rejects.toThrow("no box within the 640×480 frame");
   });
 });

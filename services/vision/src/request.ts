@@ -1,8 +1,10 @@
 import type { Frame } from "@robot-control/contracts/common";
+import { type BoxMask, maskProblem } from "@robot-control/depth";
 import { frameSizeProblem } from "@robot-control/frames";
 import { type Box, boxArea, sharedArea } from "@robot-control/geometry";
 import { RpcError, Status } from "@robot-control/rpc";
 import sharp from "sharp";
+import type { Anchor } from "./answer.ts";
 
 const LONGEST_QUERY = 500;
 
@@ -32,11 +34,17 @@ export async function checkedFrame(frame: Frame | undefined): Promise<Frame> {
   return frame;
 }
 
-export function checkedAnchor(anchor: Box | undefined, { width, height }: Frame): Box | undefined {
+export function checkedAnchor(
+  anchor: Box | undefined,
+  mask: BoxMask | undefined,
+  { width, height }: Frame,
+): Anchor | undefined {
   if (!anchor) return undefined;
   const { x1, y1, x2, y2 } = anchor;
   if (!boxArea(anchor) || sharedArea(anchor, { x1: 0, y1: 0, x2: width, y2: height }) !== boxArea(anchor)) {
     throw invalid(`The anchor [${x1}, ${y1}, ${x2}, ${y2}] is no box within the ${width}×${height} frame.`);
   }
-  return { x1, y1, x2, y2 };
+  const problem = mask && maskProblem(mask);
+  if (problem) throw invalid(`The anchor's mask ${problem}. Send it as it was given, or send none.`);
+  return { box: { x1, y1, x2, y2 }, mask };
 }

@@ -72,11 +72,9 @@ export async function startVision({ settings, ros, log, listen }: VisionOptions)
       const query = checkedQuery(request.query);
       return inTurn(call.signal, async ({ finder, settings: { mode } }) => {
         const frame = await checkedFrame(request.frame);
-        const answer = await interpretPlacement(
-          finder,
-          { frame, query, given: checkedAnchor(request.anchor, frame) },
-          call,
-        );
+        const given = checkedAnchor(request.anchor, request.anchorMask, frame);
+        const second = checkedAnchor(request.secondAnchor, request.secondAnchorMask, frame);
+        const answer = await interpretPlacement(finder, { frame, query, given, second }, call);
         const boxes = (answer.placement?.anchors ?? []).map((box) => corners(box));
         const candidates = (answer.candidates ?? []).map(({ box }) => corners(box));
         announcer?.announce(frame, { query, boxes, candidates, code: answer.failure?.code });
