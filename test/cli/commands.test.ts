@@ -20,7 +20,9 @@ describe("the client commands", () => {
 
   test("list-tools shows how each is called", async () => {
     const { stdout } = await runCli(["list-tools", "--url", robot.url, "--token", token]);
-    expect(stdout).toContain("GetPlacePoint --query TEXT [--object-radius-m NUMBER] [--anchor-id TEXT]\n");
+    expect(stdout).toContain(
+      "GetPlacePoint --query TEXT [--object-radius-m NUMBER] [--anchor-id TEXT] [--second-anchor-id TEXT] [--anchor-box TEXT]\n",
+    );
     expect(stdout).not.toContain("TTS");
   });
 

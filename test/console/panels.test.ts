@@ -42,6 +42,13 @@ describeInChromium("the console's panels", () => {
     ).toBe(640);
 
     await page.getByRole("radio", { name: "Find a place" }).check();
+    await page.getByLabel("Query").fill("between the thingamajig and the doohickey");
+    await button("Find").click();
+    await panel("Ask").getByRole("listitem").filter({ hasText: "yellow" }).getByRole("button").click();
+    await expect.poll(() => panel("Ask").textContent()).toContain("Keep anchor_id");
+    await panel("Ask").getByRole("listitem").filter({ hasText: "green" }).getByRole("button").click();
+    await expect.poll(() => panel("Ask").textContent()).toContain("z 0.140 m");
+
     await page.getByLabel("Query").fill("left of the thingamajig");
     await button("Find").click();
     await panel("Ask").getByRole("listitem").filter({ hasText: "yellow" }).getByRole("button").click();

@@ -80,6 +80,22 @@ describeWithOpenClaw("the plugin, in the real OpenClaw", () => {
     expect((await openclaw.invoke("Rotate", { angle: 10 })).status).toBe(404);
   });
 
+  test("the model can name a thing by its id, and an anchor by a box in a list", async () => {
+    await restartRobot();
+    const { object_id, bbox } = await robot.call("GetBbox", { query: "yellow block" });
+    const anchor_box = [bbox.x1, bbox.y1, bbox.x2, bbox.y2];
+    model.play(
+      [["GetTargetDist", { object_id }]],
+      [["GetPlacePoint", { query: "left of it", anchor_box }]],
+      "NO_REPLY",
+    );
+    await openclaw.turn("Measure it, and find a spot.");
+    expect(robot.calls.slice(1)).toMatchObject([
+      { args: { object_id }, result: { bbox, bearing_deg: expect.any(Number) } },
+      { args: { anchor_box: bbox }, result: { execution_result: "success" } },
+    ]);
+  });
+
   test("two moves and a look in one response run in order, and the model sees a picture", async () => {
     await restartRobot();
     model.play([forward(0.5), turnLeft(90), ["SeeWhat"]], "NO_REPLY");

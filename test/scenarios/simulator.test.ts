@@ -106,3 +106,44 @@ test("an agent that picks a candidate gets a point beside it, whatever it calls 
   expect(target_point.y - ball.y).toBeGreaterThan(0.05);
   expect(Math.hypot(target_point.x - ball.x, target_point.y - ball.y)).toBeLessThan(0.15);
 });
+
+test("an id measures its thing from where the robot is now, and a turn by its bearing faces it", async () => {
+  const { object_id } = await robot.call("GetBbox", { query: "green ball" });
+  await robot.call("Move", { direction: "forward", distance: 0.3 });
+  await robot.call("Rotate", { angle: 90 });
+  const { distance_m, bearing_deg } = await robot.call("GetTargetDist", { object_id });
+  await robot.call("Rotate", { angle: bearing_deg });
+  const [ball, { x, y, yaw }] = [solid("green ball"), robot.sim.truePose()];
+  expect(Math.abs(distance_m - Math.hypot(ball.x - x, ball.y - y))).toBeLessThan(0.02);
+  expect(Math.abs(yaw - Math.atan2(ball.y - y, ball.x - x))).toBeLessThan(0.05);
+});
+
+test("ids from two pictures make a between, unless the robot moved in the meantime", async () => {
+  const idOf = async (query: string) => (await robot.call("GetBbox", { query })).object_id;
+  const anchor_id = await idOf("yellow block");
+  const between = async () =>
+    robot.call("GetPlacePoint", { query: "between them", anchor_id, second_anchor_id: await idOf("green ball") });
+  const [block, ball] = [solid("yellow block"), solid("green ball")];
+  const { x, y } = (await between()).target_point;
+  expect(Math.hypot(x - (block.x + ball.x) / 2, y - (block.y + ball.y) / 2)).toBeLessThan(0.02);
+  await robot.call("Rotate", { angle: -5 });
+  expect(await between()).toMatchObject({ code: "stale_frame", reason: expect.stringContaining("anchor_id is from") });
+});
+
+test("a box in SeeWhat's picture is an anchor, unless the robot has moved since", async () => {
+  const { bbox } = await robot.call("GetBbox", { query: "yellow block" });
+  const place = () => robot.call("GetPlacePoint", { query: "right of it", anchor_box: bbox });
+  await robot.call("SeeWhat");
+  const { x, y } = (await place()).target_point;
+  const block = solid("yellow block");
+  expect(Math.hypot(x - block.x, y - (block.y - 0.09))).toBeLessThan(0.02);
+  await robot.call("SeeWhat");
+  await robot.call("Move", { direction: "forward", distance: 0.1 });
+  expect(await place()).toMatchObject({ code: "stale_frame", reason: expect.stringContaining("anchor_box is from") });
+});
+
+test("a table's position has the height of a place on it", async () => {
+  const { position } = await robot.call("GetBbox", { query: "table" });
+  const { target_point } = await robot.call("GetPlacePoint", { query: "an empty spot on the table" });
+  expect([position.z, target_point.z]).toEqual([expect.closeTo(TABLE_TOP_Z, 2.3), expect.closeTo(TABLE_TOP_Z, 2.3)]);
+});

@@ -19,12 +19,44 @@ export const requestId = text(128)
   .optional()
   .describe("Only for programs that resend: a repeated id returns the first result, and does not move again.");
 
+export const thingId = text(64).optional();
+
+const CORNERS = ["x1", "y1", "x2", "y2"];
+const corner = number().min(0, "must not be below zero");
+
+export const pixelBox = z
+  .strictObject(
+    { x1: corner, y1: corner, x2: corner, y2: corner },
+    { error: "must be four numbers: x1, y1, x2 and y2" },
+  )
+  .refine(
+    ({ x1, y1, x2, y2 }) => x2 - x1 > 1 && y2 - y1 > 1,
+    "is empty. Give pixels, not shares of the picture, with x2 above x1 and y2 above y1; or leave it out",
+  );
+
 const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
+
+/** A box also comes as a list, as JSON in text, and from a shell as "10,20,30,40". */
+function tidyBox(value: unknown): unknown {
+  let box = value;
+  if (typeof value === "string") {
+    try {
+      box = JSON.parse(value);
+    } catch {
+      box = value.trim().split(/[\s,]+/);
+    }
+  }
+  if (Array.isArray(box) && box.length === CORNERS.length) {
+    box = Object.fromEntries(box.map((corner, index) => [CORNERS[index], corner]));
+  }
+  return tidyArguments(pixelBox, box);
+}
 
 function tidyValue(value: unknown, field: z.core.$ZodType | undefined): unknown {
   const isOptional = field instanceof z.ZodOptional || field instanceof z.ZodDefault;
   const inner = isOptional ? field.unwrap() : field;
   if (value === null || (value === "" && isOptional)) return undefined;
+  if (inner === pixelBox) return tidyBox(value);
   if (typeof value === "number" && inner instanceof z.ZodString) return String(value);
   if (typeof value !== "string") return value;
   const word = value.trim().toLowerCase();
@@ -48,7 +80,7 @@ export function readArguments<Schema extends z.ZodObject>(
   if (parsed.success) return { value: parsed.data };
   const known = Object.keys(schema.shape).join(", ") || "none";
   const problems = parsed.error.issues.map((issue) =>
-    issue.code === "unrecognized_keys"
+    issue.code === "unrecognized_keys" && issue.path.length === 0
       ? `There is no argument "${issue.keys[0]?.slice(0, 40)}": this tool takes ${known}.`
       : `The argument ${issue.path.join(".") || "object"} ${issue.message}.`,
   );

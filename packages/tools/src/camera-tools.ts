@@ -1,16 +1,26 @@
 import { z } from "zod";
-import { MAX_QUERY_CHARACTERS, number, text } from "./arguments.ts";
+import { MAX_QUERY_CHARACTERS, number, pixelBox, text, thingId } from "./arguments.ts";
 import type { ToolDefinition } from "./definition.ts";
-import { box, choices, DIRECTIONS, objectId, picturePath, point, resultWith } from "./results.ts";
+import { bearing, box, choices, DIRECTIONS, objectId, picturePath, point, resultWith } from "./results.ts";
 
 const size = {
   width: z.number().describe("The camera image's width, in pixels."),
   height: z.number().describe("The camera image's height, in pixels."),
 };
 
-const thing = z.strictObject({
-  query: text(MAX_QUERY_CHARACTERS).describe('One thing, such as "yellow block on the table" or "leftmost cup".'),
-});
+const thing = z
+  .strictObject({
+    query: text(MAX_QUERY_CHARACTERS)
+      .optional()
+      .describe('One thing, such as "yellow block on the table" or "leftmost cup". Needed unless object_id is given.'),
+    object_id: thingId.describe(
+      "In place of query: a thing from a recent result, to measure from where the robot is now, even if it is out of view. It takes no new picture, so use query for a thing that may have moved.",
+    ),
+  })
+  .refine(({ query, object_id }) => query !== undefined || object_id !== undefined, {
+    path: ["query"],
+    error: "is missing. Name the thing, or give an object_id from a recent result",
+  });
 
 const found = resultWith({
   bbox: box,
@@ -18,6 +28,7 @@ const found = resultWith({
   ...size,
   object_id: objectId,
   position: point,
+  bearing_deg: bearing,
   distance_m: z.number().describe("From the robot's centre to the thing, along the floor."),
   ...choices,
 });
@@ -38,7 +49,7 @@ export const SeeWhat = {
 export const GetBbox = {
   title: "Find a thing",
   description:
-    "Finds one thing in a fresh picture. Gives its box in pixels, a picture with the box drawn and, with a depth camera, its position in metres. " +
+    "Finds one thing in a fresh picture. Gives its box in pixels, a picture with the box drawn and, with a depth camera, its position in metres and its bearing. " +
     "If the code is `unsure`, look at the numbered candidates in the picture and pick the right one yourself: each has its box, position and object_id.",
   effect: "reads",
   input: thing,
@@ -60,21 +71,30 @@ export const GetPlacePoint = {
   description:
     "Finds a free, flat spot to put something down, as a point in metres, and says whether the arm reaches it. It moves nothing, and needs a depth camera. " +
     "If `reachable` is false, make the `suggested_moves` with Move and ask again. " +
-    "If the code is `unsure`, pick a numbered candidate in the picture, and repeat the query with its object_id as anchor_id.",
+    "If the code is `unsure`, pick a numbered candidate in the picture, and repeat the query with its object_id as anchor_id. If none fits but you see the thing, give anchor_box.",
   effect: "reads",
-  input: z.strictObject({
-    query: text(MAX_QUERY_CHARACTERS).describe(
-      'Where, such as "to the right of the yellow block", "10 cm behind the cup", "between the cup and the ball", "inside the bowl" or "an empty spot on the table". Left and right are the robot\'s.',
-    ),
-    object_radius_m: number()
-      .positive("must be above zero")
-      .max(1, "must be at most 1, as it is in metres")
-      .default(0.025)
-      .describe("The radius of what will be put down, in metres."),
-    anchor_id: text(64)
-      .optional()
-      .describe("An object_id from a recent result. It stands for the thing that the query names."),
-  }),
+  input: z
+    .strictObject({
+      query: text(MAX_QUERY_CHARACTERS).describe(
+        'Where, such as "to the right of the yellow block", "10 cm behind the cup", "between the cup and the ball", "inside the bowl" or "an empty spot on the table". Left and right are the robot\'s.',
+      ),
+      object_radius_m: number()
+        .positive("must be above zero")
+        .max(1, "must be at most 1, as it is in metres")
+        .default(0.025)
+        .describe("The radius of what will be put down, in metres."),
+      anchor_id: thingId.describe("An object_id from a recent result. It stands for the thing that the query names."),
+      second_anchor_id: thingId.describe('Only for "between": an object_id that stands for the second thing.'),
+      anchor_box: pixelBox
+        .optional()
+        .describe(
+          'Only when no candidate fits: your own box around the thing, in the latest picture, in pixels of the camera\'s image. For "between", it may go with one id.',
+        ),
+    })
+    .refine((args) => !(args.anchor_id && args.second_anchor_id && args.anchor_box), {
+      path: ["anchor_box"],
+      error: "is a third anchor, and a place has at most two. Leave out the box or one id",
+    }),
   output: resultWith({
     target_point: point,
     frame: z.string().describe("The frame of target_point."),

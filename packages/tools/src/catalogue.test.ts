@@ -30,8 +30,33 @@ test.each(["", "0x10", "1,5", "1e999", "Infinity", true, [1]])("%j is no angle",
   expect(readArguments(tools.Rotate.input, { angle })).toEqual({ problem: expect.stringContaining("angle") });
 });
 
+const placeBy = (anchor_box: unknown) => readArguments(tools.GetPlacePoint.input, { query: "left of it", anchor_box });
+
+test.each([
+  [{ x1: "10", y1: 20, x2: 30, y2: " 40" }],
+  [[10, 20, 30, "40"]],
+  ['{"x1": 10, "y1": 20, "x2": 30, "y2": 40}'],
+  ["[10, 20, 30, 40]"],
+  ["10,20, 30 40"],
+])("%j is a box", (box) => {
+  expect(placeBy(box)).toMatchObject({ value: { anchor_box: { x1: 10, y1: 20, x2: 30, y2: 40 } } });
+});
+
+test.each([
+  [[10, 20, 30], "anchor_box must be four numbers"],
+  ["the cup", "anchor_box must be four numbers"],
+  ["null", "anchor_box.x1 is missing"],
+  [{ x1: 1, y1: 2, x2: 30, y2: 40, width: 9 }, "anchor_box must be four numbers"],
+  [{ x1: 1, y1: 2, x2: 30 }, "anchor_box.y2 is missing"],
+  [[-1, 20, 30, 40], "anchor_box.x1 must not be below zero"],
+  [[30, 20, 10, 40], "x2 above x1"],
+  [[0, 0, 1, 1], "not shares of the picture"],
+])("%j is no box", (box, cause) => {
+  expect(placeBy(box)).toEqual({ problem: expect.stringContaining(cause) });
+});
+
 test("any JSON gives arguments or a problem", () => {
-  const names = fc.constantFrom("direction", "distance", "query", "__proto__", "constructor");
+  const names = fc.constantFrom("direction", "distance", "query", "anchor_box", "__proto__", "constructor");
   fc.assert(
     fc.property(fc.constantFrom(...toolNames), fc.dictionary(names, fc.jsonValue()), (name, args) => {
       expect(Object.keys(readArguments(tools[name].input, args)).join()).toMatch(/^(value|problem)$/);

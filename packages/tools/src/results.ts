@@ -38,11 +38,13 @@ export const point = z
   .object({ x: z.number(), y: z.number(), z: z.number() })
   .describe("Metres in base_link: x forward, y left, z up.");
 
+export const bearing = z.number().describe("The angle to Rotate by to face the position: positive to the left.");
+
 export const box = z
   .object({ x1: z.number(), y1: z.number(), x2: z.number(), y2: z.number() })
   .describe("Whole pixels of the camera's image.");
 
-export const objectId = z.string().describe("Names this thing for five minutes, as GetPlacePoint's anchor_id.");
+export const objectId = z.string().describe("Names this thing for five minutes, as an object_id or an anchor_id.");
 
 export const picturePath = z.string().describe("The picture's file, on the robot.");
 
@@ -52,6 +54,7 @@ const candidate = z.object({
   bbox: box,
   description: z.string(),
   position: point.optional(),
+  bearing_deg: bearing.optional(),
 });
 export type Candidate = z.output<typeof candidate>;
 

@@ -35,6 +35,9 @@ export async function startMcp({ settings, log }: { settings: Settings; log: Log
     speaker: new Speaker(settings.tts),
   };
   const runner = new ToolRunner(robot, log).on("call", (record) => logCall(log, record));
+  runner.on("call", ({ picture, frame }) => {
+    if (picture && frame) robot.keptFrames.noteShown(frame);
+  });
   const openCalls = new OpenCalls();
   const app = await createApp(robot, runner, openCalls);
   const listening = await listen(app.routing, settings.mcp);

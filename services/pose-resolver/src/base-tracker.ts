@@ -14,7 +14,7 @@ const [MAX_SPEED_M_S, MAX_TURN_RAD_S] = [1.5, 6];
 const staleFrame = (cause: string): Unanswerable =>
   new Unanswerable(
     FailureCode.STALE_FRAME,
-    `The picture cannot be related to where the base is now, as ${cause}. Ask again, with no anchor_id.`,
+    `The picture cannot be related to where the base is now, as ${cause}. Ask again, with a query alone.`,
   );
 
 /** Carries points from where the base was at a capture to where it is now. */

@@ -1,4 +1,4 @@
-import type { Result } from "@robot-control/tools";
+import type { Arguments, Result } from "@robot-control/tools";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { useAction } from "../hooks.ts";
@@ -8,6 +8,7 @@ import { callTool, type ToolAnswer } from "../robot.ts";
 const TOOLS = { GetBbox: "Find a thing", GetPlacePoint: "Find a place" };
 const EXAMPLES = { GetBbox: "yellow block on the table", GetPlacePoint: "to the right of the yellow block" };
 
+type Picks = Pick<Arguments<"GetPlacePoint">, "anchor_id" | "second_anchor_id">;
 type Found = Result<"GetBbox"> & Result<"GetPlacePoint">;
 
 const inMetres = ({ x, y, z }: { x: number; y: number; z: number }): string =>
@@ -16,6 +17,7 @@ const inMetres = ({ x, y, z }: { x: number; y: number; z: number }): string =>
 function factsOf({
   bbox,
   position,
+  bearing_deg,
   distance_m,
   target_point,
   clearance_m,
@@ -29,6 +31,7 @@ function factsOf({
     Box: bbox && `(${bbox.x1}, ${bbox.y1}) to (${bbox.x2}, ${bbox.y2})`,
     Position: position && inMetres(position),
     Distance: distance_m !== undefined && `${distance_m.toFixed(3)} m`,
+    Bearing: bearing_deg !== undefined && `${Math.abs(bearing_deg).toFixed(1)}° ${bearing_deg < 0 ? "right" : "left"}`,
     Point: target_point && inMetres(target_point),
     Clearance: clearance_m !== undefined && `${clearance_m.toFixed(3)} m`,
     Reach: info,
@@ -37,13 +40,22 @@ function factsOf({
   return Object.entries(facts).filter((fact): fact is [string, string] => Boolean(fact[1]));
 }
 
+/** "Between" asks twice, and its second pick goes with the first. */
+const withPick = ({ anchor_id }: Picks, id: string): Picks =>
+  anchor_id ? { anchor_id, second_anchor_id: id } : { anchor_id: id };
+
 export function Ask(): VNode {
   const [tool, setTool] = useState<keyof typeof TOOLS>("GetBbox");
   const [query, setQuery] = useState("");
-  const { run, isBusy, value, error } = useAction<ToolAnswer<Found> & { tool: string; query: string }>();
-  const ask = (name: string, words: string, anchor_id?: string): unknown =>
+  const { run, isBusy, value, error } = useAction<ToolAnswer<Found> & { tool: string; query: string; picks: Picks }>();
+  const ask = (name: string, words: string, picks: Picks = {}): unknown =>
     isBusy ||
-    run(async () => ({ ...(await callTool<Found>(name, { query: words, anchor_id })), tool: name, query: words }));
+    run(async () => ({
+      ...(await callTool<Found>(name, { query: words, ...picks })),
+      tool: name,
+      query: words,
+      picks,
+    }));
   const result = value?.result;
 
   return (
@@ -84,7 +96,7 @@ export function Ask(): VNode {
                     <button
                       type="button"
                       aria-label={`Use ${number}`}
-                      onClick={() => ask(value.tool, value.query, object_id)}
+                      onClick={() => ask(value.tool, value.query, withPick(value.picks, object_id))}
                     >
                       Use
                     </button>

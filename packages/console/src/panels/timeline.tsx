@@ -8,10 +8,17 @@ import { request, requestJson } from "../robot.ts";
 const duration = (ms: number): string => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);
 
 function gist({ args = {} }: CallEntry): string {
-  const { query, text, direction = "", distance, angle } = args as Record<string, string | number | undefined>;
+  const {
+    query,
+    object_id,
+    text,
+    direction = "",
+    distance,
+    angle,
+  } = args as Record<string, string | number | undefined>;
   const amount =
     String(direction).startsWith("turn") || !direction ? angle && `${angle}°` : distance && `${distance} m`;
-  return String(query ?? text ?? `${String(direction).replace("_", " ")} ${amount ?? ""}`);
+  return String(query ?? object_id ?? text ?? `${String(direction).replace("_", " ")} ${amount ?? ""}`);
 }
 
 function Details({ call }: { call: CallEntry }): VNode {

@@ -1,37 +1,31 @@
+import type { Frame } from "@robot-control/contracts/common";
 import { type Result, success } from "@robot-control/tools";
 import type { Call } from "../call.ts";
 import { drawMatch } from "../pictures/draw.ts";
+import type { ShownPicture } from "../pictures/pictures.ts";
 import { ToolFailure } from "../tool-failure.ts";
 import { askVision } from "./ask-vision.ts";
 import { capture, painterFor } from "./capture.ts";
 import type { Answer, Handler, Robot } from "./handler.ts";
 import { showNoMatch } from "./no-match.ts";
-import { boxesOf, candidatesOf, caveats, identify, MAX_CANDIDATES } from "./things.ts";
+import { boxesOf, candidatesOf, caveats, identify, MAX_CANDIDATES, measure, type Thing } from "./things.ts";
 import { sentences } from "./units.ts";
 
-async function findThing(
-  query: string,
-  needsPosition: boolean,
-  call: Call,
-  robot: Robot,
-): Promise<Answer<Result<"GetBbox">>> {
-  const { frame } = await capture(call, robot);
-  if (needsPosition && frame.missingGeometry) throw ToolFailure.from(frame.missingGeometry);
-  const size = { width: frame.width, height: frame.height };
-  const paint = painterFor(frame, "verify_image", call, robot);
-  const seen = await askVision(frame, call, robot, (vision, frame, options) =>
-    vision.locate({ frame, query }, options),
-  );
-  if (seen.failure) {
-    const { result, picture } = await showNoMatch({ ...seen, failure: seen.failure }, frame, paint, call, robot);
-    return { result: { ...result, verify_image: picture.path, ...size }, picture, frame };
-  }
+type Found = Answer<Result<"GetBbox">>;
 
-  const others = seen.otherMatches.slice(0, MAX_CANDIDATES);
-  const [[match, ...otherThings], picture] = await Promise.all([
-    identify(frame, [seen.match!, ...others], call, robot),
-    paint((canvas) => drawMatch(canvas, seen.match!.box!, boxesOf(others))),
-  ]);
+interface Finding {
+  frame: Frame;
+  picture: ShownPicture;
+  /** The match, and then the other matches. */
+  things: Thing[];
+  uncheckedWords: string[];
+  note: string;
+}
+
+const AS_SEEN_THEN = "The box and the picture are from when it was seen. If it may have moved, ask with a query.";
+
+function report({ frame, picture, things, uncheckedWords, note }: Finding, needsPosition: boolean): Found {
+  const [match, ...others] = things;
   const { candidate, distanceM, problem } = match!;
   const verdict =
     problem && (needsPosition || problem.code === "stale_frame")
@@ -39,25 +33,66 @@ async function findThing(
       : success(
           sentences(
             `Found: ${candidate.description || "a match"}${problem ? "" : `, ${distanceM} m away`}.`,
-            ...caveats(seen.uncheckedWords, others.length),
+            ...caveats(uncheckedWords, others.length),
             problem && `It has no position. ${problem.message}`,
-            seen.note,
+            note,
           ),
         );
   const result = {
     ...verdict,
     bbox: candidate.bbox,
     verify_image: picture.path,
-    ...size,
+    width: frame.width,
+    height: frame.height,
     object_id: candidate.object_id,
     position: candidate.position,
+    bearing_deg: candidate.bearing_deg,
     distance_m: distanceM,
-    other_matches: candidatesOf(otherThings),
-    unchecked_words: seen.uncheckedWords,
+    other_matches: candidatesOf(others),
+    unchecked_words: uncheckedWords,
   };
   return { result, picture, frame };
 }
 
-export const getBbox: Handler<"GetBbox"> = ({ query }, call, robot) => findThing(query, false, call, robot);
+async function lookFor(query: string, needsPosition: boolean, call: Call, robot: Robot): Promise<Found> {
+  const { frame } = await capture(call, robot);
+  if (needsPosition && frame.missingGeometry) throw ToolFailure.from(frame.missingGeometry);
+  const paint = painterFor(frame, "verify_image", call, robot);
+  const seen = await askVision(frame, call, robot, (vision, frame, options) =>
+    vision.locate({ frame, query }, options),
+  );
+  if (seen.failure) {
+    const { result, picture } = await showNoMatch({ ...seen, failure: seen.failure }, frame, paint, call, robot);
+    const { width, height } = frame;
+    return { result: { ...result, verify_image: picture.path, width, height }, picture, frame };
+  }
 
-export const getTargetDist: Handler<"GetTargetDist"> = ({ query }, call, robot) => findThing(query, true, call, robot);
+  const others = seen.otherMatches.slice(0, MAX_CANDIDATES);
+  const [things, picture] = await Promise.all([
+    identify(frame, [seen.match!, ...others], call, robot),
+    paint((canvas) => drawMatch(canvas, seen.match!.box!, boxesOf(others))),
+  ]);
+  return report({ frame, picture, things, uncheckedWords: seen.uncheckedWords, note: seen.note }, needsPosition);
+}
+
+/** In the thing's own frame, as no new picture could prove which of two alike things is the one. */
+async function measureAgain(id: string, needsPosition: boolean, call: Call, robot: Robot): Promise<Found> {
+  const { frame, thing } = robot.keptFrames.find(id, "object_id");
+  const paint = painterFor(frame, "verify_image", call, robot);
+  const [things, picture] = await Promise.all([
+    measure(frame, [thing], [id], call, robot),
+    paint((canvas) => drawMatch(canvas, thing.box!, [])),
+  ]);
+  return report({ frame, picture, things, uncheckedWords: [], note: AS_SEEN_THEN }, needsPosition);
+}
+
+const findThing =
+  (needsPosition: boolean): Handler<"GetBbox" | "GetTargetDist"> =>
+  ({ query, object_id }, call, robot) =>
+    object_id === undefined
+      ? lookFor(query!, needsPosition, call, robot)
+      : measureAgain(object_id, needsPosition, call, robot);
+
+export const getBbox = findThing(false);
+
+export const getTargetDist = findThing(true);

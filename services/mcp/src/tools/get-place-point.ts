@@ -2,8 +2,9 @@ import { Direction, type MoveCommand } from "@robot-control/contracts/common";
 import { type Arguments, success } from "@robot-control/tools";
 import { drawPlace } from "../pictures/draw.ts";
 import { ToolFailure } from "../tool-failure.ts";
+import { anchorsOf, howToPick } from "./anchors.ts";
 import { askVision } from "./ask-vision.ts";
-import { capture, geometryOf, painterFor } from "./capture.ts";
+import { geometryOf, painterFor } from "./capture.ts";
 import type { Handler } from "./handler.ts";
 import { showNoMatch } from "./no-match.ts";
 import { boxesOf, candidatesOf, caveats, identify, MAX_CANDIDATES } from "./things.ts";
@@ -15,17 +16,23 @@ const toMoveArguments = ({ direction, distanceM, angleRad }: MoveCommand): Argum
   angle: degrees(angleRad),
 });
 
-export const getPlacePoint: Handler<"GetPlacePoint"> = async ({ query, object_radius_m, anchor_id }, call, robot) => {
-  const anchor = anchor_id === undefined ? undefined : robot.keptFrames.find(anchor_id);
-  const { frame } = anchor ?? (await capture(call, robot));
-  if (frame.missingGeometry) throw ToolFailure.from(frame.missingGeometry);
+export const getPlacePoint: Handler<"GetPlacePoint"> = async (args, call, robot) => {
+  const { query, object_radius_m } = args;
+  const { frame, first, second } = await anchorsOf(args, call, robot);
+  const picks = {
+    anchor: first?.box,
+    anchorMask: first?.mask,
+    secondAnchor: second?.box,
+    secondAnchorMask: second?.mask,
+  };
   const paint = painterFor(frame, "place_verify_image", call, robot);
   const seen = await askVision(frame, call, robot, (vision, frame, options) =>
-    vision.interpretPlacement({ frame, query, anchor: anchor?.box }, options),
+    vision.interpretPlacement({ frame, query, ...picks }, options),
   );
   if (seen.failure) {
     const { result, picture } = await showNoMatch({ ...seen, failure: seen.failure }, frame, paint, call, robot);
-    return { result: { ...result, place_verify_image: picture.path }, picture, frame };
+    const reason = sentences(result.reason, result.code === "unsure" && howToPick(args));
+    return { result: { ...result, reason, place_verify_image: picture.path }, picture, frame };
   }
 
   const placement = seen.placement!;

@@ -5,7 +5,7 @@ import type { Call } from "../call.ts";
 import { ToolFailure } from "../tool-failure.ts";
 import { geometryOf } from "./capture.ts";
 import type { Robot } from "./handler.ts";
-import { metres, toBbox, toPoint } from "./units.ts";
+import { degrees, metres, toBbox, toPoint } from "./units.ts";
 
 export const MAX_CANDIDATES = 8;
 
@@ -18,42 +18,53 @@ export interface Thing {
   problem?: ToolFailure;
 }
 
-type Located = Pick<Thing, "distanceM" | "problem"> & Pick<Candidate, "position">;
+type Located = Pick<Thing, "distanceM" | "problem"> & Pick<Candidate, "position" | "bearing_deg">;
 
-async function locate(frame: Frame, boxes: PixelBox[], call: Call, { peers }: Robot): Promise<Located[]> {
+async function locate(frame: Frame, seen: readonly Seen[], call: Call, { peers }: Robot): Promise<Located[]> {
+  const masks = seen.map(({ mask }) => mask ?? {});
   try {
     if (frame.missingGeometry) throw ToolFailure.from(frame.missingGeometry);
     const { objects } = await call.ask(peers.pose, (pose, options) =>
-      pose.resolveObjects({ frame: geometryOf(frame), boxes }, options),
+      pose.resolveObjects({ frame: geometryOf(frame), boxes: boxesOf(seen), masks }, options),
     );
-    return objects.map(({ position, distanceM, failure }) =>
-      failure ? { problem: ToolFailure.from(failure) } : { position: toPoint(position!), distanceM: metres(distanceM) },
-    );
+    return objects.map(({ position, distanceM, failure }) => {
+      if (failure) return { problem: ToolFailure.from(failure) };
+      const bearing_deg = degrees(Math.atan2(position!.y, position!.x));
+      return { position: toPoint(position!), bearing_deg, distanceM: metres(distanceM) };
+    });
   } catch (problem) {
     // A box is worth having without its position.
-    if (problem instanceof ToolFailure && !call.caller.signal.aborted) return boxes.map(() => ({ problem }));
+    if (problem instanceof ToolFailure && !call.caller.signal.aborted) return seen.map(() => ({ problem }));
     throw problem;
   }
 }
 
-/** Gives what vision saw its numbers, its object ids and, where depth allows, its positions. */
-export async function identify(
+/** Gives things that have ids their numbers and, where depth allows, their positions. */
+export async function measure(
   frame: Frame,
   seen: readonly Seen[],
+  ids: readonly string[],
   call: Call,
   robot: Robot,
   firstNumber = 1,
 ): Promise<Thing[]> {
   if (seen.length === 0) return [];
-  const boxes = boxesOf(seen);
-  const ids = robot.keptFrames.keep(frame, boxes);
-  const located = await locate(frame, boxes, call, robot);
-  return seen.map(({ description }, index) => {
-    const { position, ...rest } = located[index]!;
-    const bbox = toBbox(boxes[index]!);
-    return { candidate: { number: firstNumber + index, object_id: ids[index]!, bbox, description, position }, ...rest };
+  const located = await locate(frame, seen, call, robot);
+  return seen.map(({ box, description }, index) => {
+    const { position, bearing_deg, ...rest } = located[index]!;
+    const named = { number: firstNumber + index, object_id: ids[index]!, bbox: toBbox(box!), description };
+    return { candidate: { ...named, position, bearing_deg }, ...rest };
   });
 }
+
+/** Gives what vision saw new object ids, and measures it. */
+export const identify = (
+  frame: Frame,
+  seen: readonly Seen[],
+  call: Call,
+  robot: Robot,
+  firstNumber = 1,
+): Promise<Thing[]> => measure(frame, seen, robot.keptFrames.keep(frame, seen), call, robot, firstNumber);
 
 export const candidatesOf = (things: readonly Thing[]): Candidate[] => things.map(({ candidate }) => candidate);
 
