@@ -1,6 +1,7 @@
 import { connectedGroups } from "@robot-control/depth";
 import { distanceTransform } from "./distance-transform.ts";
 import { hollowCells } from "./hollows.ts";
+import { cellsWithinRims } from "./rims.ts";
 import { DROP, FLAT, OCCUPIED, type SurfaceMap } from "./surface-map.ts";
 
 export interface FreeSpaceRules {
@@ -26,12 +27,14 @@ export function freeCells(map: SurfaceMap, { isOnSurface, hollows }: FreeSpaceRu
     isPassable[cell] = states[cell] === FLAT || (states[cell] !== DROP && toThings[cell]! * cellM < FOOT_GAP_M) ? 1 : 0;
   }
   const isHollow = hollowCells(map, hollows === "skip-small" ? MAX_BOWL_WIDTH_M : Number.POSITIVE_INFINITY);
+  const isInBowl = hollows === "only" ? undefined : cellsWithinRims(map, isHollow, MAX_BOWL_WIDTH_M);
   const wanted = hollows === "only" ? 1 : 0;
   const isFree = new Uint8Array(states.length);
   for (const cells of connectedGroups({ width: side }, isPassable, 1)) {
     if (!cells.some((cell) => isOnSurface(map.xOf(cell), map.yOf(cell)))) continue;
     for (let at = 0; at < cells.length; at++) {
       const cell = cells[at]!;
+      if (isInBowl?.[cell]) continue;
       // A round thing bulges a little past its last reading, over ground that is seen to be flat.
       if (states[cell] === FLAT && isHollow[cell] === wanted && toThings[cell]! > 1) isFree[cell] = 1;
     }
