@@ -1,4 +1,5 @@
 import { Relation, SurfaceKind } from "@robot-control/contracts/common";
+import { type BoxMask, cellsInBox, maskOf } from "@robot-control/depth";
 import { IDENTITY, type Vec3 } from "@robot-control/geometry";
 import { judgeReach, sightOf } from "@robot-control/pose-resolver";
 import { DEFAULT_LENS, type Solid } from "@robot-control/sim";
@@ -46,6 +47,18 @@ test("a stated distance is kept, or there is no spot", () => {
   expect(place(Relation.LEFT_OF, [block, table], { distanceM: 0.1 }).point).toEqual(within(0.005, 0.5, 0.125, TOP));
   expect(gapTo(block, place(Relation.NEXT_TO, [block, table], { distanceM: 0.15 }).point)).toBeCloseTo(0.15, 1.7);
   expect(place(Relation.LEFT_OF, [block, table], { distanceM: 0.4 }).reason).toContain("No spot 0.40 m to the left");
+});
+
+test("a mask says which of the things in a box is the anchor", () => {
+  const [small, large] = [{ ...block, x: 0.42, y: 0.1 }, box(0.42, -0.05, TOP, 0.08, 0.14, 0.05)];
+  const { scene, boxOf } = look(roomWith([small, large, table]), lens);
+  const both = { ...boxOf(1)!, x1: boxOf(0)!.x1 };
+  const mask = maskOf(scene.cloud, cellsInBox(scene.cloud, boxOf(0)!), both)!;
+  const beside = (anchorMasks: BoxMask[]) =>
+    placeIn(scene, { relation: Relation.BEHIND, anchors: [both], anchorMasks });
+  expect(beside([mask]).spot!.point[1]).toBeCloseTo(small.y, 1.5);
+  expect(beside([]).spot!.point[1]).toBeLessThan(0.03);
+  expect(beside([{ ...mask, rows: 999 }]).reason).toContain("Send it as vision gave it");
 });
 
 test("a spot within reach is preferred", () => {

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Result } from "@robot-control/tools";
 import { expect, onTestFinished, test } from "vitest";
 import { runCli, scratchFolder } from "../support/cli.ts";
 import { describeWithData, SHARED_DATA } from "../support/needs.ts";
@@ -22,6 +23,19 @@ describeWithData("on a real frame", () => {
     expect(Math.abs(target_point.z - table_z_m)).toBeLessThan(0.01);
     expect(pixel.x).toBeGreaterThan(model_labelled[0].approx_box[2]);
     expect(pixel.x).toBeLessThan(model_labelled[1].approx_box[0]);
+  });
+
+  test("between two things that vision cannot name, two picks give a spot", async () => {
+    const { call } = await suiteWith({ frames: join(SHARED_DATA, "rgbd/uoc-2") });
+    const ask = (picks = {}) => call("GetPlacePoint", { query: "between the drill and the spam", ...picks });
+    const idAt = ({ candidates }: Result<"GetPlacePoint">, x: number, y: number) =>
+      candidates!.find(({ bbox }) => bbox.x1 < x && x < bbox.x2 && bbox.y1 < y && y < bbox.y2)!.object_id;
+    const anchor_id = idAt(await ask(), 400, 120);
+    const half = await ask({ anchor_id });
+    expect(half.reason).toContain("second_anchor_id");
+    const { pixel } = await ask({ anchor_id, second_anchor_id: idAt(half, 160, 260) });
+    // The gap between the spam and the green bowl is the only room on that line.
+    expect(Math.hypot(pixel.x - 225, pixel.y - 240)).toBeLessThan(15);
   });
 
   test("a photo gives no place point, and says that it needs depth", async () => {
