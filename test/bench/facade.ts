@@ -8,7 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { writeFrameFolder } from "@robot-control/frames";
-import { isDetrCached } from "@robot-control/vision";
+import { isDownloaded } from "@robot-control/vision";
 import { freePort } from "../support/free-port.ts";
 import { startSimSuite } from "../support/sim-suite.ts";
 
@@ -50,7 +50,7 @@ async function up(args: string[], env: NodeJS.ProcessEnv = {}) {
 }
 
 async function measureStart(): Promise<void> {
-  if (!isDetrCached()) throw new Error("The detector must be on disk. Run npm run demo once.");
+  if (!isDownloaded("owlvit-siglip2")) throw new Error("Run npx robot_control models download first.");
   const [ready, answered]: [number[], number[]] = [[], []];
   for (let count = 0; count < STARTS; count++) {
     const robot = await up(["--sim"]);

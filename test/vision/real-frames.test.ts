@@ -1,87 +1,90 @@
-import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
+// The floors are those of docs/vision-evaluation.md.
 import { fileURLToPath } from "node:url";
 import { settingsWith, silentLogger } from "@robot-control/config";
-import { evaluate, isDetrCached, type Trial } from "@robot-control/vision";
-import { beforeAll, expect, it } from "vitest";
-import { expectWithin, vision } from "../../services/vision/src/testing/harness.ts";
-import { render } from "../../services/vision/src/testing/rendered.ts";
-import { describeNeeding, describeWithData, SHARED_DATA } from "../support/needs.ts";
+import { readFrame } from "@robot-control/frames";
+import { iou } from "@robot-control/geometry";
+import { evaluate, type Trial } from "@robot-control/vision";
+import { expect, it } from "vitest";
+import { vision } from "../../services/vision/src/testing/harness.ts";
+import { SHARED_DATA } from "../support/needs.ts";
+import { DETR, describeWithBoth, FULL, SMALL } from "./support.ts";
 
-const DETR = "facebook/detr-resnet-50";
-const SLOW_MS = 300_000;
+const SLOW = { timeout: 600_000 };
 const absentFile = fileURLToPath(new URL("../bench/vision-absent.json", import.meta.url));
 
-const describeWithDetector = describeNeeding(
-  isDetrCached(),
-  "This needs the detector's weights. Run npm run demo once.",
-);
-const describeWithBoth = existsSync(SHARED_DATA) ? describeWithDetector : describeWithData;
+async function score(folder: string, detector = FULL) {
+  const settings = settingsWith({ vision: { detector } });
+  const { trials } = await evaluate({ settings, log: silentLogger, folders: [`${SHARED_DATA}/${folder}`], absentFile });
+  const count = (present: boolean, outcome: Trial["outcome"], words = /./) =>
+    trials.filter((it) => it.present === present && it.outcome === outcome && words.test(it.phrase)).length;
+  return {
+    right: count(true, "right"),
+    wrong: count(true, "wrong"),
+    chinese: count(true, "right", /\p{Script=Han}/u),
+    offered: trials.filter(({ offered }) => offered).length,
+    invented: count(false, "wrong"),
+    notFound: count(false, "not_found"),
+    trial: (frame: string, phrase: string) => trials.find((it) => it.frame === frame && it.phrase === phrase),
+  };
+}
 
-const trialsOf = async (folder: string): Promise<Trial[]> =>
-  (await evaluate({ settings: settingsWith(), log: silentLogger, folders: [`${SHARED_DATA}/${folder}`], absentFile }))
-    .trials;
-const share = (trials: Trial[], test: (trial: Trial) => boolean): number => trials.filter(test).length / trials.length;
-
-describeWithDetector("the real detector, in the simulator's room", () => {
-  it("is waited for, leaves the event loop free, and does not get in the way of shape", async () => {
-    const { frame, boxOf } = await render();
-    const { locate, client } = await vision({ detector: DETR });
-    const first = await locate(frame, "yellow block on the table");
-    expectWithin(first.match?.box, boxOf("yellow block"), 6);
-    expect(first.note).toBe("");
-
-    // With no depth, the inference is all the work there is. Were it on this thread, no call could end during it.
-    let isDone = false;
-    const photo = locate({ ...frame, depth: undefined }, "ball").finally(() => (isDone = true));
-    let callsMeanwhile = 0;
-    for (; !isDone; callsMeanwhile++) await client.getStatus({}, { timeoutMs: 50_000 });
-    await photo;
-    expect(callsMeanwhile).toBeGreaterThan(15);
+describeWithBoth("Local, on real pictures", () => {
+  it("keeps its floor on everyday things", SLOW, async () => {
+    const { right, wrong, offered, chinese, invented, notFound, trial } = await score("everyday");
+    expect.soft(right).toBeGreaterThanOrEqual(68);
+    expect.soft(wrong).toBeLessThanOrEqual(10);
+    expect.soft(offered).toBeGreaterThanOrEqual(84);
+    expect.soft(chinese).toBeGreaterThanOrEqual(5);
+    expect.soft(invented).toBeLessThanOrEqual(2);
+    expect.soft(notFound).toBeGreaterThanOrEqual(20);
+    expect.soft(trial("rgbd-table-pepper", "the nearest object")?.outcome).toBe("right");
+    expect.soft(trial("rgbd-shelf", "the book left of the tissue box")?.offered).toBe(true);
+    expect.soft(trial("rgbd-tote-whisk", "wine glass")?.offered).toBe(true);
   });
 
-  it("lets the process exit cleanly in the middle of its work", async () => {
-    const script = `
-      import { readFileSync } from "node:fs";
-      import { silentLogger as log } from "@robot-control/config";
-      import { openDetr } from "./services/vision/dist/detector/detr.js";
-      import { detrCacheFolder } from "./services/vision/dist/detector/weights.js";
-      const model = await openDetr(detrCacheFolder(), { device: "cpu", log });
-      model.detect({ width: 640, height: 480, jpeg: readFileSync(0) });
-      setTimeout(() => process.exit(7), 150);`;
-    const { status } = spawnSync(process.execPath, ["--input-type=module", "--eval", script], {
-      input: (await render()).frame.jpeg,
-    });
-    expect(status).toBe(7);
-  });
-});
-
-describeWithBoth("Local, on real RGB-D frames", () => {
-  let present: Trial[];
-  let absent: Trial[];
-  beforeAll(async () => {
-    const trials = await trialsOf("rgbd");
-    [present, absent] = [trials.filter((it) => it.present), trials.filter((it) => !it.present)];
-  }, SLOW_MS);
-
-  it("seldom gives a wrong box, mostly the right one, and nearly always offers it", () => {
-    expect(share(present, ({ outcome }) => outcome === "wrong")).toBeLessThanOrEqual(0.08);
-    expect(share(present, ({ outcome }) => outcome === "right")).toBeGreaterThanOrEqual(0.65);
-    expect(share(present, ({ offered }) => offered)).toBeGreaterThanOrEqual(0.9);
+  it("keeps its floor on tabletops", SLOW, async () => {
+    const { right, wrong, offered, invented, trial } = await score("rgbd");
+    expect.soft(right).toBeGreaterThanOrEqual(74);
+    expect.soft(wrong).toBeLessThanOrEqual(3);
+    expect.soft(offered).toBeGreaterThanOrEqual(80);
+    expect.soft(invented).toBeLessThanOrEqual(10);
+    for (const phrase of ["yellow block on the table", "purple cup"])
+      expect(trial("uoc-4", phrase)?.outcome).toBe("right");
   });
 
-  it("seldom finds what is not there", () => {
-    expect(absent.length).toBeGreaterThanOrEqual(100);
-    expect(share(absent, ({ outcome }) => outcome === "wrong")).toBeLessThanOrEqual(0.1);
+  it("keeps its floor with the smaller detector", SLOW, async () => {
+    const { right, wrong } = await score("rgbd", SMALL);
+    expect.soft(right).toBeGreaterThanOrEqual(60);
+    expect.soft(wrong).toBeLessThanOrEqual(5);
   });
 
-  it.each(["yellow block on the table", "purple cup"])("finds the %s in uoc-4", (phrase) => {
-    expect(present.find((it) => it.frame === "uoc-4" && it.phrase === phrase)?.outcome).toBe("right");
+  it("finds most of COCO's classes with DETR", SLOW, async () => {
+    expect((await score("photos", DETR)).right).toBeGreaterThanOrEqual(65);
   });
-});
 
-describeWithBoth("Local, on photos", () => {
-  it("finds most classes by name", { timeout: SLOW_MS }, async () => {
-    expect(share(await trialsOf("photos"), ({ outcome }) => outcome === "right")).toBeGreaterThanOrEqual(0.8);
+  it("reads phrases as people type them", SLOW, async () => {
+    const { locate } = await vision({ detector: FULL });
+    const ask = async (name: string, phrase: string) => locate(await readFrame(`${SHARED_DATA}/rgbd/${name}`), phrase);
+    for (const [name, phrase, [x1, y1, x2, y2]] of [
+      ["osd-33", "the tallest thing on the table", [148, 178, 218, 330]],
+      ["uoc-0", "the biggest thing", [414, 154, 586, 330]],
+      ["uoc-0", "深蓝色的马克杯", [170, 148, 234, 236]],
+      ["uoc-0", "whte bowl", [356, 318, 488, 422]],
+      ["uoc-0", "电钻左边的黑色杯子", [170, 148, 234, 236]],
+      ["uoc-0", "the white mug's handle", [326, 218, 352, 268]],
+    ] as const) {
+      const { match, failure } = await ask(name, phrase);
+      expect
+        .soft(match ? iou(match.box!, { x1, y1, x2, y2 }) : 0, `${phrase}: ${failure?.reason}`)
+        .toBeGreaterThan(0.5);
+    }
+    expect((await ask("uoc-0", "whte bowl")).note).toBe('This was read as "white bowl".');
+    expect((await ask("uoc-0", "ketchup bottle")).match).toBeUndefined();
+    expect((await ask("uoc-0", "mugs")).candidates[0]!.box).toMatchObject({ x1: 170, x2: 352 });
+  });
+
+  it.each([SMALL, DETR, "none"])("takes no mustard for ketchup with %s", SLOW, async (detector) => {
+    const { locate } = await vision({ detector });
+    expect((await locate(await readFrame(`${SHARED_DATA}/rgbd/uoc-0`), "ketchup bottle")).match).toBeUndefined();
   });
 });

@@ -2,7 +2,7 @@
 import { createLogger, type LoadedSettings, loadSettings } from "@robot-control/config";
 import { callTool } from "@robot-control/tools/client";
 import type { Endpoint } from "@robot-control/tools/endpoint";
-import { fetchDetector } from "@robot-control/vision";
+import { DETECTORS, detectorName, isDownloaded } from "@robot-control/vision";
 import { exitWithError } from "./exit.ts";
 import { banner } from "./suite/banner.ts";
 import { runUntilStopped } from "./suite/lifetime.ts";
@@ -39,10 +39,11 @@ async function demo(loaded: LoadedSettings): Promise<void> {
   const { settings, sources } = loaded;
   if (!sources["log.level"]) settings.log.level = "error";
   console.log(banner(loaded, { sim: true, camera: true }));
-  await fetchDetector(settings).catch(({ message }: Error) => {
-    console.log(`${message}\nThe demo goes on without it: depth and colour still find blocks, cylinders and balls.`);
+  const detector = detectorName(settings.vision);
+  if (DETECTORS.has(detector) && !isDownloaded(detector)) {
+    console.log(`The demo needs only depth and colour, so it leaves the download of ${detector} to your first \`up\`.`);
     settings.vision.detector = "none";
-  });
+  }
   const log = createLogger(settings);
   await runUntilStopped(log, async (parts, stop) => {
     const { facade } = await startSuite({ settings, log, sim: true }, parts);

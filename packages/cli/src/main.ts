@@ -7,6 +7,7 @@ import { addEvaluate } from "./commands/evaluate.ts";
 import { addGui } from "./commands/gui.ts";
 import { addKeys } from "./commands/keys.ts";
 import { addListTools } from "./commands/list-tools.ts";
+import { addModels } from "./commands/models.ts";
 import { addSaveFrame } from "./commands/save-frame.ts";
 import { addServe } from "./commands/serve.ts";
 import { addSettings } from "./commands/settings.ts";
@@ -32,6 +33,7 @@ for (const add of [
   addSaveFrame,
   addStdio,
   addSettings,
+  addModels,
   addEvaluate,
   addKeys,
 ])

@@ -21,7 +21,7 @@ const fromInfo = (text: string | Buffer) => loadSettings({ env: {}, robotInfoFil
 test("with nothing set, the defaults are the interface's", () => {
   expect(loadSettings({ env: {} }).settings).toMatchObject({
     mcp: { host: "127.0.0.1", port: 8000 },
-    vision: { mode: "Local", detector: "facebook/detr-resnet-50" },
+    vision: { mode: "Local", detector: "owlvit-siglip2" },
     motion: { speed_m_s: 0.2, max_distance_m: 5, max_angle_deg: 720, lidar: "auto" },
     pose: { target_circle: 10 },
   });

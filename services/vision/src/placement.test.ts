@@ -14,10 +14,10 @@ async function interpret(query: string, anchor?: Box, settings = {}) {
 
 describe("InterpretPlacement", () => {
   it("gives the relation, the distance and the anchor's box", async () => {
-    const { placement, uncheckedWords } = await interpret("10 cm to the right of the yellow toy block on the table");
+    const { placement, uncheckedWords } = await interpret("10 cm to the right of the yellow block on the wooden table");
     expect(placement).toMatchObject({ relation: Relation.RIGHT_OF, distanceM: 0.1, anchors: { length: 1 } });
     expectWithin(placement!.anchors[0], boxOf("yellow block"), 6);
-    expect(uncheckedWords).toEqual(["toy"]);
+    expect(uncheckedWords).toEqual(["wooden"]);
   });
 
   it("finds two different things for between", async () => {

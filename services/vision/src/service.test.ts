@@ -75,7 +75,10 @@ describe("the vision service", () => {
   it.each([
     [{ base_url: "http://127.0.0.1:1/v1" }, "needs vision.model"],
     [{ yolo_model_path: "/no/such.onnx" }, "/no/such.onnx does not exist"],
-    [{ detector: "facebook/detr-resnet-101" }, "expected facebook/detr-resnet-50, none, or a folder"],
+    [
+      { detector: "facebook/detr-resnet-101" },
+      "expected owlvit-siglip2, owlvit, facebook/detr-resnet-50, none, or a folder",
+    ],
   ])("does not start with %j", async (settings, cause) => {
     await expect(vision(settings)).rejects.toThrow(cause);
   });

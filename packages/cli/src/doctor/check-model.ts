@@ -1,21 +1,21 @@
 import { existsSync } from "node:fs";
 import { type Settings, SettingsError } from "@robot-control/config";
-import { isDetrCached, testModel } from "@robot-control/vision";
+import { DETECTORS, isDownloaded, testModel } from "@robot-control/vision";
 import { type Finding, fail, ok, warn } from "./finding.ts";
 
 const TIMEOUT_MS = 120_000;
 
 function checkDetector({ detector, yolo_model_path }: Settings["vision"]): Finding {
-  const isDefault = !yolo_model_path && detector === "facebook/detr-resnet-50";
+  const isNamed = !yolo_model_path && DETECTORS.has(detector);
   const path = yolo_model_path ?? detector;
   if (path === "none")
     return ok("detector", "It is turned off. Depth and colour still find blocks, cylinders and balls.");
-  if (isDefault ? isDetrCached() : existsSync(path)) return ok("detector", `${path} is on disk.`);
-  return isDefault
+  if (isNamed ? isDownloaded(detector) : existsSync(path)) return ok("detector", `${path} is on disk.`);
+  return isNamed
     ? warn(
         "detector",
         `${path} is not on disk yet.`,
-        "Start `robot_control up` once with a network, and it is downloaded.",
+        "Run `robot_control models download`, or start `robot_control up` once with a network.",
       )
     : fail("detector", `${path} does not exist.`, `Check vision.${yolo_model_path ? "yolo_model_path" : "detector"}.`);
 }

@@ -16,8 +16,10 @@ export const vision = z.strictObject({
   detector: z
     .string()
     .min(1)
-    .default("facebook/detr-resnet-50")
-    .describe("The detector that names things; or a folder that holds it; or `none`."),
+    .default("owlvit-siglip2")
+    .describe(
+      "What names things: `owlvit-siglip2`, the smaller `owlvit`, `facebook/detr-resnet-50` or a folder that holds it, or `none`.",
+    ),
   device: z
     .enum(["auto", "cpu", "cuda"])
     .default("auto")

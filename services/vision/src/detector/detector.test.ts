@@ -3,11 +3,13 @@ import type { ServerResponse } from "node:http";
 import { join } from "node:path";
 import { settingsWith } from "@robot-control/config";
 import { afterEach, describe, expect, it, vi } from "vitest";
+import { DETR, FULL_DETECTOR, folderOf } from "../store/catalogue.ts";
 import { fileServer, scratchFolder } from "../testing/file-server.ts";
 import { CALL, expectWithin, vision } from "../testing/harness.ts";
 import { render } from "../testing/rendered.ts";
 import { fetchDetector } from "./detector.ts";
-import { DETR_ID, detrCacheFolder } from "./weights.ts";
+
+const DETR_ID = DETR.id;
 
 const { frame, boxOf } = await render();
 
@@ -38,10 +40,15 @@ describe("with no detector to be had, vision answers and says what is missing", 
     await expectAnswerWithout({ detector: DETR_ID }, state);
   });
 
+  it("when there is no network", async () => {
+    await hub((response) => response.destroy());
+    await expectAnswerWithout({ detector: FULL_DETECTOR }, "Check the network or HF_ENDPOINT");
+  });
+
   it("when the cached file is corrupt, and tries to replace it", async () => {
     const { offsets } = await hub((response) => response.writeHead(500).end());
-    await mkdir(detrCacheFolder(), { recursive: true });
-    await writeFile(join(detrCacheFolder(), "model.safetensors"), "junk");
+    await mkdir(folderOf(DETR), { recursive: true });
+    await writeFile(join(folderOf(DETR), "model.safetensors"), "junk");
     await expectAnswerWithout({ detector: DETR_ID }, "HTTP 500");
     expect(offsets).toEqual([0]);
   });
@@ -59,5 +66,7 @@ it("fetches the model only for settings that use it", async () => {
   await fetchDetector(settingsWith({ vision: { detector: "none" } }));
   await fetchDetector(settingsWith({ vision: { base_url: url } }));
   expect(offsets).toEqual([]);
-  await expect(fetchDetector(settingsWith())).rejects.toThrow(`${DETR_ID} is missing: its download failed (HTTP 404`);
+  await expect(fetchDetector(settingsWith())).rejects.toThrow(
+    `${FULL_DETECTOR} is missing: its download failed (HTTP 404`,
+  );
 });

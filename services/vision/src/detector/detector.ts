@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Logger, type Settings, SettingsError } from "@robot-control/config";
+import { DETECTORS, DETR, FULL_DETECTOR, type Model, SMALL_DETECTOR, WEIGHTS_NAME } from "../store/catalogue.ts";
+import { isWhole } from "../store/store.ts";
 import { openDetr } from "./detr.ts";
+import { canOpen, modelsOf, openDownloaded, prepare } from "./downloadable.ts";
 import type { DetectorModel } from "./model.ts";
-import { DETR_ID, detrCacheFolder, downloadDetr, holdsDetr, WEIGHTS_NAME } from "./weights.ts";
 import { openYolo } from "./yolo.ts";
 
 type VisionSettings = Settings["vision"];
@@ -11,98 +13,144 @@ type VisionSettings = Settings["vision"];
 /** A robot often starts before its network does. */
 const RETRY_AFTER_MS = 60_000;
 
-/** The detector that the settings ask for: a file, a folder or the default's id. Empty if they need none. */
+/** What answers until a detector is on disk: the first of these that is. */
+const STAND_INS: Record<string, string[]> = {
+  [FULL_DETECTOR]: [DETR.id, SMALL_DETECTOR],
+  [SMALL_DETECTOR]: [DETR.id],
+};
+
+/** The detector that the settings ask for: a file, a folder or a name. Empty if they need none. */
 export function detectorName({ mode, detector, yolo_model_path }: VisionSettings): string {
   if (mode === "OnlyOnline") return "";
   return yolo_model_path ?? (detector === "none" ? "" : detector);
 }
 
-/** Puts the default detector's weights in the cache, if the settings need them. An error says what is missing. */
+/** Gets the settings' detector, if it is one that can be downloaded. An error says what is missing. */
 export async function fetchDetector(settings: Settings, signal?: AbortSignal): Promise<void> {
-  if (detectorName(settings.vision) !== DETR_ID || (await holdsDetr(detrCacheFolder()))) return;
-  await downloadDetr(signal).catch((error: Error) => {
-    throw new Error(`The detector ${DETR_ID} is missing: ${error.message}.`);
-  });
+  const name = detectorName(settings.vision);
+  for (const model of modelsOf(name)) {
+    await prepare(model, { signal }).catch((error: Error) => {
+      throw new Error(`The detector ${name} is missing: ${error.message}.`);
+    });
+  }
 }
 
 /** Gets a model ready in the background, so that the service can answer without it meanwhile. */
 export class Detector {
   readonly name: string;
-  /** "loading", "downloading, 40%", "ready", or "missing: " and the cause. */
+  /** "loading", "downloading, 40%", "preparing", "ready", or "missing: " and the cause. */
   state = "loading";
+  /** The detector that answers: this one, a stand-in, or none. */
+  inUse = "";
   device = "";
   readonly #settings: VisionSettings;
   readonly #log: Logger;
   readonly #closing = new AbortController();
-  /** Empty for the whole of a download, which no query should wait for. */
-  #fromDisk: Promise<DetectorModel | undefined> = Promise.resolve(undefined);
-  #download: Promise<void> = Promise.resolve();
+  readonly #users = new Set<Promise<unknown>>();
+  /** It never waits for a download, and so no query does. */
+  #model: Promise<DetectorModel | undefined> = Promise.resolve(undefined);
+  #work: Promise<void> = Promise.resolve();
   #retryAtMs = Infinity;
 
   constructor(settings: VisionSettings, log: Logger) {
     this.name = detectorName(settings);
     this.#settings = settings;
     this.#log = log;
-    if (settings.yolo_model_path && !existsSync(this.name)) {
-      throw new SettingsError(`vision.yolo_model_path: ${this.name} does not exist. Name an ONNX file.`);
+    if (settings.yolo_model_path) {
+      if (!existsSync(this.name)) {
+        throw new SettingsError(`vision.yolo_model_path: ${this.name} does not exist. Name an ONNX file.`);
+      }
+      this.#replace(() => this.#open(this.name, () => openYolo(this.name, this.#options)));
+    } else if (DETECTORS.has(this.name)) {
+      this.#replace(() => this.#openBest());
+      this.#work = this.#model.then(() => (this.state === "loading" ? this.#download() : undefined));
+    } else if (existsSync(join(this.name, WEIGHTS_NAME))) {
+      this.#replace(() => this.#open(this.name, () => this.#openFolder()));
+    } else {
+      const choices = `${[...DETECTORS.keys()].join(", ")}, none, or a folder that holds DETR's ${WEIGHTS_NAME}`;
+      throw new SettingsError(`vision.detector: expected ${choices}, and got ${this.name}.`);
     }
-    if (!settings.yolo_model_path && this.name !== DETR_ID && !existsSync(join(this.name, WEIGHTS_NAME))) {
-      throw new SettingsError(
-        `vision.detector: expected ${DETR_ID}, none, or a folder that holds its ${WEIGHTS_NAME}, and got ${this.name}.`,
-      );
-    }
-    this.#start();
   }
 
-  /** Waits for a load from disk. Undefined during a download, and if the model is missing. */
-  model(): Promise<DetectorModel | undefined> {
-    if (Date.now() > this.#retryAtMs) this.#startDownload();
-    return this.#fromDisk;
+  /** Runs `work` with the best model that is on disk, if any is. The model stays open until the work ends. */
+  use<Result>(work: (model: DetectorModel | undefined) => Promise<Result>): Promise<Result> {
+    if (Date.now() > this.#retryAtMs) this.#work = this.#download();
+    const result = this.#model.then(work);
+    this.#users.add(result);
+    return result.finally(() => this.#users.delete(result));
   }
 
   async close(): Promise<void> {
     this.#closing.abort();
-    await this.#download;
-    await (await this.#fromDisk)?.close();
+    await this.#work;
+    await (await this.#model)?.close();
   }
 
-  #start(): void {
-    this.state = "loading";
-    this.#fromDisk = this.#load().catch((error: Error) => this.#giveUp(error));
+  get #options(): { device: VisionSettings["device"]; log: Logger } {
+    return { device: this.#settings.device, log: this.#log };
   }
 
-  async #load(): Promise<DetectorModel | undefined> {
-    const options = { device: this.#settings.device, log: this.#log };
-    const folder = this.name === DETR_ID ? detrCacheFolder() : this.name;
-    if (!this.#settings.yolo_model_path && !(await holdsDetr(folder))) {
-      if (this.name !== DETR_ID) throw new Error(`its ${WEIGHTS_NAME} is not that of ${DETR_ID}. Download it again`);
-      this.#startDownload();
+  /** The old model closes first, as a robot may have no memory for both. */
+  #replace(open: () => Promise<DetectorModel | undefined>): void {
+    const [old, users] = [this.#model, [...this.#users]];
+    this.#model = (async () => {
+      await Promise.allSettled(users);
+      await (await old)?.close();
+      this.inUse = "";
+      return open();
+    })();
+  }
+
+  async #open(name: string, open: () => Promise<DetectorModel>): Promise<DetectorModel | undefined> {
+    if (this.#closing.signal.aborted) return undefined;
+    try {
+      const model = await open();
+      [this.inUse, this.device] = [name, model.device];
+      if (name === this.name) this.state = "ready";
+      this.#log.info(`The detector ${name} is ready, on ${model.device}.`);
+      return model;
+    } catch (error) {
+      if (name === this.name) this.#giveUp(error as Error);
+      else this.#log.warn(`The detector ${name} cannot stand in: ${(error as Error).message}.`);
       return undefined;
     }
-    if (this.#closing.signal.aborted) return undefined;
-    const model = await (this.#settings.yolo_model_path ? openYolo(this.name, options) : openDetr(folder, options));
-    this.state = "ready";
-    this.device = model.device;
-    this.#log.info(`The detector ${this.name} is ready, on ${model.device}.`);
-    return model;
   }
 
-  #startDownload(): void {
+  async #openBest(): Promise<DetectorModel | undefined> {
+    for (const name of [this.name, ...(STAND_INS[this.name] ?? [])]) {
+      if (await canOpen(name).catch(() => false)) return this.#open(name, () => openDownloaded(name, this.#options));
+    }
+    return undefined;
+  }
+
+  async #openFolder(): Promise<DetectorModel> {
+    if (await isWhole(DETR, this.name)) return openDetr(this.name, this.#options);
+    throw new Error(`its ${WEIGHTS_NAME} is not that of ${DETR.id}. Download it again`);
+  }
+
+  async #download(): Promise<void> {
     this.#retryAtMs = Infinity;
     if (this.state === "loading") this.state = "downloading";
-    const onPercent = (percent: number): void => {
-      this.state = `downloading, ${percent}%`;
+    const models = modelsOf(this.name);
+    const bytesOf = (some: Model[]): number => some.reduce((total, it) => total + it.files[WEIGHTS_NAME]!.bytes, 0);
+    const onProgress = (model: Model, bytes: number): void => {
+      const share = (bytesOf(models.slice(0, models.indexOf(model))) + bytes) / bytesOf(models);
+      this.state = share < 1 ? `downloading, ${Math.floor(100 * share)}%` : "preparing";
     };
-    this.#download = downloadDetr(this.#closing.signal, onPercent).then(
-      () => this.#start(),
-      (error: Error) => {
-        this.#retryAtMs = Date.now() + RETRY_AFTER_MS;
-        this.#giveUp(error);
-      },
-    );
+    try {
+      for (const model of models) {
+        this.#closing.signal.throwIfAborted();
+        await prepare(model, { signal: this.#closing.signal, onProgress });
+        if (model === models.at(-1)) this.state = "loading";
+        if (this.state === "loading" || !this.inUse) this.#replace(() => this.#openBest());
+      }
+    } catch (error) {
+      this.#retryAtMs = Date.now() + RETRY_AFTER_MS;
+      this.#giveUp(error as Error);
+    }
   }
 
-  #giveUp(error: Error): undefined {
+  #giveUp(error: Error): void {
     this.state = `missing: ${error.message}`;
     if (!this.#closing.signal.aborted) this.#log.warn(`The detector ${this.name} is ${this.state}.`);
   }

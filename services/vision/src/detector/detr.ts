@@ -1,11 +1,11 @@
-import { fileURLToPath } from "node:url";
+import { readFile } from "node:fs/promises";
 import type { Picture } from "@robot-control/frames";
 import { wholePixels } from "@robot-control/geometry";
 import sharp from "sharp";
-import type { Detection, DetectorModel } from "./model.ts";
-import { type OnnxOptions, openOnnx } from "./onnx-session.ts";
+import { type OnnxOptions, openOnnx } from "../onnx/session.ts";
+import type { ClassModel, Detection } from "./model.ts";
 
-const GRAPH = fileURLToPath(new URL("../../model/detr-resnet-50.onnx", import.meta.url));
+const GRAPH = new URL("../../model/detr-resnet-50.onnx", import.meta.url);
 
 /** COCO's classes, by their id. The blank ids were never labelled, so the model never learnt them. */
 const CLASS_BY_ID = `
@@ -24,8 +24,8 @@ const INPUT_PIXELS = 640 * 480;
 const LEAST_SCORE = 0.02;
 
 /** `folder` holds the publisher's model.safetensors, already checked. */
-export async function openDetr(folder: string, options: OnnxOptions): Promise<DetectorModel> {
-  const session = await openOnnx(GRAPH, folder, options);
+export async function openDetr(folder: string, options: OnnxOptions): Promise<ClassModel> {
+  const session = await openOnnx({ cpu: await readFile(GRAPH) }, folder, options);
 
   async function detect(picture: Picture): Promise<Detection[]> {
     const zoom = Math.sqrt(INPUT_PIXELS / (picture.width * picture.height));

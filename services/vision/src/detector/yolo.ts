@@ -3,8 +3,8 @@ import { dirname } from "node:path";
 import type { Picture } from "@robot-control/frames";
 import { type Box, bestFirst, iou, type Size, wholePixels } from "@robot-control/geometry";
 import sharp from "sharp";
-import type { Detection, DetectorModel } from "./model.ts";
-import { type OnnxOptions, type Outputs, openOnnx } from "./onnx-session.ts";
+import { type OnnxOptions, type Outputs, openOnnx } from "../onnx/session.ts";
+import type { ClassModel, Detection } from "./model.ts";
 import { readYoloMetadata } from "./yolo-metadata.ts";
 
 /** On the letterboxed input. */
@@ -20,9 +20,10 @@ const SAME_THING_IOU = 0.7;
 const MOST_HITS = 300;
 const PADDING = 114 / 255;
 
-export async function openYolo(path: string, options: OnnxOptions): Promise<DetectorModel> {
-  const { classes, ...input } = readYoloMetadata(await readFile(path));
-  const session = await openOnnx(path, dirname(path), options);
+export async function openYolo(path: string, options: OnnxOptions): Promise<ClassModel> {
+  const graph = await readFile(path);
+  const { classes, ...input } = readYoloMetadata(graph);
+  const session = await openOnnx({ cpu: graph }, dirname(path), options);
   const run = async (data: Float32Array): Promise<YoloHit[]> =>
     readYoloOutput((await session.run({ data, dims: [1, 3, input.height, input.width] }))[0]!, classes.length);
   // A file that cannot be used should say so now, and not at each query.

@@ -1,4 +1,5 @@
 import { quantiles } from "@robot-control/geometry";
+import { isChinese } from "../language/chinese.ts";
 import type { Evaluation, Trial } from "./evaluate.ts";
 
 /** The figures of an evaluation, as lines of text. */
@@ -35,6 +36,14 @@ export function formatEvaluation({ mode, model, detector, device, trials }: Eval
       [
         ["right box (IoU ≥ 0.5)", is("right")],
         ["right box given or offered", ({ offered }) => offered],
+        ["wrong box", is("wrong")],
+      ],
+    ),
+    ...section(
+      "of them in Chinese",
+      trials.filter(({ present, phrase }) => present && isChinese(phrase)),
+      [
+        ["right box", is("right")],
         ["wrong box", is("wrong")],
       ],
     ),

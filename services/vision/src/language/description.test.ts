@@ -16,7 +16,7 @@ describe("a description", () => {
     ["the block that is red", { name: "block", colours: [{ name: "red" }] }],
     [
       "blue jar with a red lid",
-      { name: "jar", colours: [{ name: "blue" }], partColours: [{ name: "red" }], unknown: ["lid"] },
+      { name: "jar", colours: [{ name: "blue" }], partColours: [{ name: "red" }], looks: "blue jar with a red lid" },
     ],
     ["can of green beans", { name: "can", colours: [], unknown: ["green", "beans"] }],
     ["the orange", { name: "orange", noun: { classes: ["orange"] }, colours: [] }],
@@ -42,6 +42,14 @@ describe("a description", () => {
       "cup left of the box behind the ball",
       { relations: [{ name: "left", anchors: [{ relations: [{ name: "behind" }] }] }] },
     ],
+    ["the small white water bottle", { looks: "white water bottle", kind: "water bottle", orders: ["small"] }],
+    ["the lid of the red pot", { name: "lid", relations: [{ name: "part", anchors: [{ looks: "red pot" }] }] }],
+    ["the kettle's spout", { name: "spout", relations: [{ name: "part", anchors: [{ name: "kettle" }] }] }],
+    ["Rubik's cube", { kind: "rubiks cube", relations: [] }],
+    ["the shoes", { plural: true }],
+    ["scissors", { plural: false }],
+    ["床上的深红色抱枕", { kind: "抱枕", colours: [{ name: "red", shade: "dark" }], relations: [{ name: "on" }] }],
+    ["不是红色的杯子", { tangled: true }],
     ["the block that is not red", { tangled: true }],
     ["the red block and the blue ball", { tangled: true }],
   ])("reads %j", (phrase, expected) => {

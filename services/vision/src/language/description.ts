@@ -1,7 +1,10 @@
 import type { Colour } from "../colour/names.ts";
+import { inEnglishGrammar } from "./chinese.ts";
+import { EVERYDAY_NOUNS } from "./everyday-nouns.ts";
 import { lookUpNoun, type Noun, type SurfaceName } from "./nouns.ts";
 import {
   COLOUR_WORDS,
+  COUNTS,
   FILLERS,
   NEGATIONS,
   ORDER_WORDS,
@@ -17,6 +20,12 @@ import {
 export interface Description {
   /** The words that name the thing itself. */
   name: string;
+  /** All that says what it looks like, for the models: "white water bottle with a red cap". */
+  looks: string;
+  /** What kind of thing that is: "water bottle". */
+  kind: string;
+  /** It may mean several things as one. */
+  plural: boolean;
   noun: Noun;
   colours: Colour[];
   /** Colours of a part, as in "with a red lid". */
@@ -26,9 +35,9 @@ export interface Description {
   extreme: boolean;
   /** 1 for "second from the left". */
   skip: number;
-  on?: { surface: SurfaceName; words: string[] };
-  relations: { name: RelationName; anchors: Description[]; words: string[] }[];
-  /** Words that mean nothing to any check. */
+  on?: { surface: SurfaceName; words: string[]; unknown: string[] };
+  relations: { name: RelationName | "part"; anchors: Description[]; words: string[] }[];
+  /** Words that only a model of words can check. */
   unknown: string[];
   /** It says what the thing is not, or offers a choice. Ignoring that would give a wrong thing. */
   tangled: boolean;
@@ -38,23 +47,44 @@ const ASKING =
   /^(?:(?:please|can you|could you|where(?:'s| is| are)|find|locate|show me|get|grab|pick up|look for|detect|(?:a |the )?(?:pair|piece|slice|bunch) of) )+/;
 const RELATION = new RegExp(`(?<=^| )(?:${RELATION_WORDS.map(([, words]) => `(${words})`).join("|")})(?= )`, "g");
 /** Which all that the camera sees is. */
-const AHEAD_OF_ROBOT = / (?:in front|ahead) of (?:me|us|you|the robot|the camera)\b/;
+const IN_VIEW =
+  / (?:in front|ahead) of (?:me|us|you|the robot|the camera)$| (?:in|of) (?:(?:the|this) (?:picture|image|photo|view|scene|frame)|view)\b(?! frame)/;
+/** All distances and sides are the robot's. */
+const FROM_ROBOT =
+  /(?<=clos(?:est|er)|near(?:est|er)|f[au]rthe(?:st|r)) (?:away )?(?:to|from) (?:me|us|you|the robot|the camera)\b|(?<=left|right)[- ]hand\b(?! side of)/g;
 const CLOSEST_TO = / (?:closest|nearest)(?: to)?(?= the | an? )/;
+const PART_OF = /^(.+?) of (?:the|my|this|that) (.+)$/;
+const OWNS = /^(.*?([\p{L}]+))'s (.+)$/u;
+const NOUNS = new Set(EVERYDAY_NOUNS);
+const HEAD_NOUNS = new Set(EVERYDAY_NOUNS.map((noun) => noun.split(" ").at(-1)));
 /** After one of these, the words describe the thing but no longer name it. */
 const AFTER_NAME =
-  /^(of|with|that|which|in|on|at|to|from|for|full|filled|containing|holding|labell?ed|lying|standing|sitting|placed|resting|located|is)$/;
+  /^(the|of|with|that|which|in|on|at|to|from|for|full|filled|containing|holding|labell?ed|lying|standing|sitting|hanging|leaning|parked|placed|resting|located|is)$/;
 const POSTURES = /^(upside|down|up|inverted|overturned)$/;
 const DEEPEST_RELATION = 3;
 
 /** Never fails: whatever it cannot place ends up in `unknown`, or in a noun that nothing checks. */
 export function describedBy(phrase: string, classes: readonly string[] = [], depth = 0): Description {
-  const text = tidy(phrase).replace(ASKING, "").replace(AHEAD_OF_ROBOT, "").replace(CLOSEST_TO, " near");
+  const text = (depth ? phrase : inEnglishGrammar(tidy(phrase)))
+    .trim()
+    .replace(/[?!. ]+$/, "")
+    .replace(ASKING, "")
+    .replace(IN_VIEW, "")
+    .replace(FROM_ROBOT, "")
+    .replace(CLOSEST_TO, " near");
   const clauses = [...text.matchAll(RELATION)].filter(({ index, 0: words }) => {
     const [before, after] = [text.slice(0, index), text.slice(index + words.length)];
     // "On the left" and "in front" place a thing among its like, and relate it to nothing.
     const next = wordsOf(after.split(RELATION)[0]!).filter((word) => !FILLERS.has(word));
     return namesSomething(wordsOf(before)) && namesSomething(next);
   });
+  const [part, whole] = depth < DEEPEST_RELATION ? partAndWhole(text.slice(0, clauses[0]?.index)) : [];
+  if (part && whole) {
+    // In "the handle of the mug on the left", it is the mug that is on the left.
+    const anchor = describedBy(whole + text.slice(clauses[0]?.index ?? text.length), classes, depth + 1);
+    const relation = { name: "part" as const, anchors: [anchor], words: wordsOf(anchor.looks) };
+    return { ...describeThing(part, classes), relations: [relation], tangled: anchor.tangled };
+  }
   const description = describeThing(text.slice(0, clauses[0]?.index), classes);
   // "The cup and the ball" are two things, where "red and white box" is one.
   const isPair = text
@@ -70,13 +100,13 @@ export function describedBy(phrase: string, classes: readonly string[] = [], dep
     const own = describedBy(text.slice(start, clauses[at + 1]?.index), classes, DEEPEST_RELATION);
     const words = wordsOf(text.slice(clause.index, clauses[at + 1]?.index)).filter((word) => !FILLERS.has(word));
     if (name === "on" && own.noun.surface) {
-      description.on = { surface: own.noun.surface, words };
-      description.unknown.push(...own.unknown, ...own.colours.map((colour) => colour.name));
+      const unknown = [...own.unknown, ...own.colours.map((colour) => colour.name)];
+      description.on = { surface: own.noun.surface, words, unknown };
       description.orders.push(...own.orders);
-    } else if (own.noun.surface && name !== "under" && name !== "beside") {
+    } else if (own.noun.surface && (name === "left" || name === "right" || name === "inside")) {
       // "On the left of the table" is about where on it.
       description.orders.push(...(name === "left" || name === "right" ? [name] : []), ...own.orders);
-      description.unknown.push(own.name);
+      description.on = { surface: own.noun.surface, words: [own.name], unknown: [own.name] };
     } else if (depth >= DEEPEST_RELATION) {
       description.unknown.push(...words);
     } else {
@@ -84,15 +114,26 @@ export function describedBy(phrase: string, classes: readonly string[] = [], dep
       const joined = /(,| and) $/.test(text.slice(0, clauses[at + 1]?.index ?? 0));
       const rest = text.slice(start, joined ? clauses[at + 1]!.index : undefined);
       const anchors = name === "between" ? splitPair(rest) : [rest];
-      description.relations.push({ name, words, anchors: anchors.map((it) => describedBy(it, classes, depth + 1)) });
+      const named = anchors.map((it) => it.replace(/\bones?\b(?! of)/, () => description.name));
+      description.relations.push({ name, words, anchors: named.map((it) => describedBy(it, classes, depth + 1)) });
       if (!joined) break;
     }
   }
   return description;
 }
 
+/** Of "the mug's handle" and "the lid of the pot", but not of "Rubik's cube" or "the left one of the two mugs". */
+function partAndWhole(text: string): [part?: string, whole?: string] {
+  const owned = OWNS.exec(text);
+  if (owned && !NOUNS.has(`${owned[2]}'s ${owned[3]}`) && !/^(child|men|women)/.test(owned[2]!)) {
+    if (HEAD_NOUNS.has(owned[2]) || /^(the|my) /.test(text)) return [owned[3], owned[1]];
+  }
+  const [, part = "", whole] = PART_OF.exec(text) ?? [];
+  return namesSomething(wordsOf(part).filter((word) => word !== "one")) ? [part, whole] : [];
+}
+
 const isAttribute = (word: string): boolean =>
-  FILLERS.has(word) || ORDER_WORDS.has(word) || ORDINALS.includes(word) || POSTURES.test(word);
+  FILLERS.has(word) || COUNTS.has(word) || ORDER_WORDS.has(word) || ORDINALS.includes(word) || POSTURES.test(word);
 
 const namesSomething = (words: string[]): boolean => words.some((word) => !isAttribute(word));
 
@@ -110,17 +151,30 @@ export function splitPair(text: string): string[] {
 }
 
 function describeThing(text: string, classes: readonly string[]): Description {
-  const words = wordsOf(text.replace(/'s\b/g, "s"));
+  const words = wordsOf(text.replace(/'s\b/g, "s").replace(/\bone of the (two |three )?(.*?)s?$/, "$2"));
   const stop = words.findIndex((word, at) => AFTER_NAME.test(word) && namesSomething(words.slice(0, at)));
   let end = stop < 0 ? words.length : stop;
   while (end > 0 && isAttribute(words[end - 1]!) && !lookUpNoun(words[end - 1]!, classes)) end--;
   // The longest run that is a known noun, so that "teddy bear" is no bear, and a detector's "yellow block" is whole.
   const lengths = [4, 3, 2, 1].filter((length) => length <= end);
-  const length = lengths.find((it) => lookUpNoun(words.slice(end - it, end).join(" "), classes)) ?? Math.min(1, end);
+  const isNoun = (run: string): boolean =>
+    Boolean(lookUpNoun(run, classes)) || (/^(light|orange) /.test(run) && NOUNS.has(run));
+  const length = lengths.find((it) => isNoun(words.slice(end - it, end).join(" "))) ?? Math.min(1, end);
   const name = words.slice(end - length, end).join(" ");
   const noun = lookUpNoun(name, classes) ?? {};
+  const isPlain = (word: string): boolean => !isAttribute(word) || POSTURES.test(word) || word === "and";
+  // Whatever is "standing on" something need not be upright.
+  const [before, after] = [
+    words.slice(0, end - length),
+    words.slice(end).filter((word) => word !== "standing" || words.at(-1) !== word),
+  ];
+  const tail = after.some((word) => !isAttribute(word)) ? after.filter((word) => !ORDER_WORDS.has(word)) : [];
+  const modifiers = before.filter((word) => isPlain(word) && word !== "and" && !COLOUR_WORDS.has(word));
   const description: Description = {
     name,
+    looks: [...before.filter(isPlain), name, ...tail].join(" "),
+    kind: [...modifiers, name, ...(tail[0] === "of" ? tail : [])].join(" "),
+    plural: before.some((word) => COUNTS.has(word)) || (/[^sui]s$/.test(name) && !HEAD_NOUNS.has(name)),
     noun,
     colours: [],
     partColours: [],
@@ -131,8 +185,7 @@ function describeThing(text: string, classes: readonly string[]): Description {
     unknown: [],
     tangled: false,
   };
-  readAttributes(words.slice(0, end - length), description, description.colours);
-  const after = words.slice(end);
+  readAttributes(before, description, description.colours);
   // "The block that is red" gives its colour. "A can of green beans" and "with a red lid" do not.
   const isOwnColour = !after.some((word) => word === "with" || word === "of");
   readAttributes(
@@ -158,6 +211,8 @@ function readAttributes(words: string[], description: Description, colours: Colo
     else if (ORDINALS.includes(word)) description.skip = ORDINALS.indexOf(word);
     else if (word === "round" && description.noun.shape && description.noun.shape !== "box") continue;
     else if (/^(up|down)$/.test(word) && ORDER_WORDS.has(words[at - 1] ?? "")) continue;
-    else if (!FILLERS.has(word) && word !== "with") description.unknown.push(word);
+    // In "with a red lid", the colour is what is checked.
+    else if (colours === description.partColours && COLOUR_WORDS.has(words[at - 1] ?? "")) continue;
+    else if (!FILLERS.has(word) && !COUNTS.has(word) && word !== "with") description.unknown.push(word);
   }
 }

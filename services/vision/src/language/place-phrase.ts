@@ -2,7 +2,7 @@ import { describedBy, splitPair } from "./description.ts";
 import type { SurfaceName } from "./nouns.ts";
 import { NEGATIONS, ORDER_WORDS, RELATION_WORDS, type RelationName, wordsOf } from "./words.ts";
 
-export type PlaceRelation = Exclude<RelationName, "under">;
+export type PlaceRelation = Exclude<RelationName, "above" | "under">;
 
 /** What a phrase such as "10 cm left of the cup" says. Anchors keep the user's own words, in any language. */
 export type PlacePhrase =
@@ -103,8 +103,8 @@ function leadingRelation(text: string, hasAnchor: boolean): PlacePhrase | undefi
     const { noun, unknown, colours, orders } = describedBy(own);
     // "In an empty spot next to the cup" starts with a relation that relates nothing.
     if (EMPTY_SPOT.test(own) || /^ (an?|the) (spot|space|place|area|point|position) ?$/i.test(own)) continue;
-    if (FINER.test(text.slice(0, match.index).replace(/(?<!the )\bright $/i, "")) || relation === "under")
-      return undefined;
+    if (FINER.test(text.slice(0, match.index).replace(/(?<!the )\bright $/i, ""))) return undefined;
+    if (relation === "above" || relation === "under") return undefined;
     if (noun.surface && relation === "on") {
       if (FINER.test(own)) return undefined;
       const unchecked = [...colours.map(({ name }) => name), ...orders, ...unknown];

@@ -13,12 +13,14 @@ export type Order =
   | "small"
   | "tall"
   | "short"
+  | "long"
   | "narrow"
   | "wide"
   | "lying"
   | "upright";
 
-export type RelationName = "left" | "right" | "front" | "behind" | "beside" | "between" | "on" | "under" | "inside";
+export type RelationName =
+  "left" | "right" | "front" | "behind" | "beside" | "between" | "on" | "above" | "under" | "inside";
 
 function byWord<Meaning extends string>(table: Partial<Record<Meaning, string>>): Map<string, Meaning> {
   const entries = Object.entries(table) as [Meaning, string][];
@@ -55,6 +57,7 @@ export const ORDER_WORDS = byWord<Order>({
   small: "small smaller smallest little tiny",
   tall: "tall taller tallest",
   short: "short shorter shortest flat",
+  long: "longer longest",
   narrow: "narrow narrower narrowest thin thinner thinnest slim",
   wide: "wide wider widest",
   lying: "lying laying fallen toppled horizontal",
@@ -66,11 +69,15 @@ export const ORDINALS = ["first", "second", "third", "fourth", "fifth"];
 /** Words that say nothing about which thing is meant. */
 export const FILLERS = new Set(
   `the a an this that those these my your our some please is are it its which of to at in on from by and most very
-  side hand coloured colored colour color there here me us you robot camera picture image photo view scene frame
-  placed located sitting resting kept s`.split(/\s+/),
+  side coloured colored colour color there here me us you placed located sitting resting hanging leaning parked kept just directly s`.split(
+    /\s+/,
+  ),
 );
 
 export const NEGATIONS = /\b(not|no|non|except|without|other than|instead of|rather than|away from|far from)\b|n't/;
+
+/** They ask for several things as one. */
+export const COUNTS = new Set("all both two three four five several".split(" "));
 
 const SIDE = "(?:[- ]hand)?(?: side)? (?:of|from|to)";
 
@@ -78,11 +85,12 @@ const SIDE = "(?:[- ]hand)?(?: side)? (?:of|from|to)";
 export const RELATION_WORDS: [RelationName, string][] = [
   ["left", `(?:(?:on|to|at) )?(?:the )?left${SIDE}`],
   ["right", `(?:(?:on|to|at) )?(?:the )?right(?:[- ]hand)?(?: side)? (?:of|from)`],
-  ["front", "(?:in |at |to )(?:the )?front of|infront of|front of|ahead of|before"],
-  ["behind", "(?:in |at |to )(?:the )?(?:back|rear) of|behind|beyond"],
+  ["front", "(?:right )?(?:in |at |to )(?:the )?front of|infront of|front of|ahead of|before"],
+  ["behind", "(?:in |at |to )(?:the )?(?:back|rear) of|(?:right )?behind|beyond"],
   ["between", "(?:in |halfway |midway )?between"],
-  ["beside", "next to|besides?|near(?: to)?|close to|adjacent to|alongside|by"],
+  ["beside", "(?:(?<!the )right )?next to|besides?|near(?: to)?|close to|adjacent to|alongside|touching|by"],
   ["on", "(?:on ?)?(?:the )?top of|atop|onto|upon|on"],
+  ["above", "above|over"],
   ["under", "under(?:neath)?|below|beneath"],
   ["inside", "inside(?: of)?|into|within|in"],
 ];

@@ -1,13 +1,21 @@
-import { bestFirst, iou, sum } from "@robot-control/geometry";
+import { type Box, bestFirst, iou, sum } from "@robot-control/geometry";
+import { MOST_CANDIDATES } from "../answer.ts";
 import type { Description } from "../language/description.ts";
-import { canCheck, type Fit, fitOf } from "./fit.ts";
-import { measureFor, relationFit } from "./spatial.ts";
-import type { Scene, Thing } from "./thing.ts";
+import { areApart, isWithin } from "./evidence.ts";
+import { isForeign } from "./reading.ts";
+import { settingOf } from "./setting.ts";
+import { canCheck, shapeFits } from "./shape-fit.ts";
+import { measureFor } from "./spatial.ts";
+import type { Fit, Scene, Thing } from "./thing.ts";
+import { SAME_THING_IOU, SURE } from "./thresholds.ts";
+import { wordFits } from "./word-fit.ts";
 
 export interface Choice {
   verdict: "found" | "unsure" | "absent";
   /** With "found": the thing, and then the others that fit. */
   matches: Thing[];
+  /** What the phrase most likely means, even if that is not sure. */
+  likely: Thing[];
   /** What stands out or may fit, the likeliest first. */
   ranked: Thing[];
   unchecked: string[];
@@ -15,92 +23,143 @@ export interface Choice {
   doubt?: "noun" | "wording" | "several" | "weak";
 }
 
-interface Scored extends Fit {
-  /** Its relations, and the surface that it stands on. */
-  setting: number;
-  sure: number;
+/** Depth knows a floor or a table top best, and "the nearest thing" gives the models nothing to look for. */
+function needsWords({ sight, things }: Scene, { noun, unknown, looks }: Description): boolean {
+  if (!sight || (isForeign(looks) && !sight.reader.models.checker)) return false;
+  const isTableOrFloor = noun.classes || noun.surface === "floor";
+  if (noun.surface && isTableOrFloor && things.some(({ surface }) => surface === noun.surface))
+    return unknown.length > 0;
+  return !noun.anything || unknown.length > 0;
 }
-
-const SURE = 0.5;
-/** A thing that scores this share of the best one's fits as well as it does, within the noise. */
-const AS_GOOD = 0.8;
-const PLAINLY = 0.92;
-/** Under this, nothing in view is worth a second look. */
-const WORTH_A_LOOK = 0.1;
 
 /** Picks by the whole phrase. A wrong thing is worse than none, so every doubt ends in "unsure". */
-export function choose(scene: Scene, description: Description): Choice {
-  const { settingFit, unchecked: unplaced } = settingOf(scene, description);
-  const scored = scene.things.map((thing): Scored => {
-    const fit = fitOf(thing, description);
-    const setting = settingFit(thing);
-    return { ...fit, setting, sure: fit.kind * fit.colour * setting };
+export async function choose(scene: Scene, description: Description, isAnchor = false): Promise<Choice> {
+  const setting = await settingOf(scene, description, (anchor) => choose(scene, anchor, true));
+  const byWords = needsWords(scene, description);
+  const own = byWords ? await wordFits(scene.sight!, description, setting, isAnchor) : [];
+  const byShape = shapeFits(scene, description, setting);
+  const fits = byWords ? own : byShape;
+  const ranked = byWords ? mingled(worthShowing(own), worthShowing(byShape)) : worthShowing(fits);
+  const unknown = byWords ? [] : description.unknown;
+  const unchecked = [...new Set([...unknown, ...setting.unchecked])];
+  const nothing = { matches: [], likely: [], ranked, unchecked };
+  const unsure = (doubt: Choice["doubt"], likely: Thing[] = []): Choice => ({
+    ...nothing,
+    verdict: "unsure",
+    doubt,
+    likely,
   });
-  const ranked = worthShowing(scored);
-  const unchecked = [...new Set([...description.unknown, ...unplaced])];
-  const unsure = (doubt: Choice["doubt"]): Choice => ({ verdict: "unsure", matches: [], ranked, unchecked, doubt });
 
-  if (!canCheck(scene, description.noun)) return { ...unsure("noun"), unchecked: [description.name, ...unchecked] };
-  // In "something to drink", the words that nothing checks are all there is.
-  if (description.tangled || (description.noun.anything && description.unknown.length)) return unsure("wording");
-  const fitting = distinct(bestFirst(scored, ({ sure }) => sure)).filter(({ sure }) => sure >= SURE);
+  if (!byWords && !canCheck(scene, description.noun))
+    return { ...unsure("noun"), unchecked: [description.name, ...unchecked] };
+  if (description.tangled || (!byWords && description.relations.some(({ name }) => name === "part")))
+    return unsure("wording");
+  const best = distinct(bestFirst(fits, ({ sure }) => sure));
+  const fitting = best.filter(({ sure }) => sure >= SURE);
   if (fitting.length <= description.skip) {
-    const possible = scored.some(
-      (it) =>
-        it.couldBe * it.colour * it.setting * it.thing.presence >= WORTH_A_LOOK ||
-        it.sure >= WORTH_A_LOOK ||
-        (it.kind >= SURE && it.colour * it.setting > 0.06),
-    );
-    return possible ? unsure("weak") : { verdict: "absent", matches: [], ranked, unchecked };
+    const likely = best.slice(0, 1).flatMap(({ thing, sure }) => (sure > SURE / 3 ? [thing] : []));
+    return setting.wholes || fits.some(({ isPossible }) => isPossible)
+      ? unsure("weak", likely)
+      : { ...nothing, verdict: "absent" };
   }
-  const all = fitting.map(({ thing }) => thing);
+  // Of a thing and its part, or a thing and its group, the one that fits better stands for both.
+  const apart = fitting.filter(
+    (it, at) => !byWords || fitting.slice(0, at).every(({ thing }) => areApart(thing.box, it.thing.box)),
+  );
+  const all = apart.map(({ thing }) => thing);
+  // "Ketchup bottle" is no success on any bottle that only looks like one.
+  if (unknown.length) return unsure("noun", all);
+  const found = (first: Thing, others: Thing[]): Choice => {
+    const matches = [first, ...others.filter((thing) => thing !== first)];
+    return {
+      verdict: "found",
+      matches,
+      likely: description.orders.length ? [first] : fitting.map(({ thing }) => thing),
+      ranked,
+      unchecked,
+    };
+  };
   if (description.orders.length) {
-    const doubtful = scored.filter((it) => it.sure >= SURE / 2 && !all.some(({ box }) => iou(box, it.thing.box) > 0.3));
-    const pick = (things: Thing[]): Thing => ordered(things, description)[description.skip]!;
-    // "Small" picks among the things that fit well, and does not make up for a poor fit.
-    const good = fitting.filter(({ sure }, rank) => sure >= 0.7 * fitting[0]!.sure || rank <= description.skip);
-    const first = pick(description.extreme ? all : good.map(({ thing }) => thing));
-    // "The leftmost bottle" must not be the leftmost but one, just because the leftmost is hard to make out.
-    if (description.extreme && pick([...all, ...doubtful.map(({ thing }) => thing)]) !== first) return unsure("weak");
-    return { verdict: "found", matches: [first, ...all.filter((thing) => thing !== first)], ranked, unchecked };
+    const first = byOrder(apart, best, description);
+    if (first) return found(first, all);
+    const inOrder = ordered(
+      best.filter(({ sure }) => sure >= SURE / 2).map(({ thing }) => thing),
+      description,
+    );
+    return { ...unsure("weak", all), ranked: mingled(inOrder, ranked) };
   }
   if (description.skip) return unsure("wording");
+  if (byWords && description.plural && all.length > 1) {
+    const group = groupOf(all);
+    return { ...unsure("several", all), ranked: [group, ...ranked] };
+  }
+  // A part that fits as well is no rival. A box around it is: it may be the whole thing, or only its surroundings.
+  const tied = best.filter(({ thing, isAsGood }) => isAsGood && !(byWords && isWithin(thing.box, all[0]!.box)));
   // The words that nothing checked may be just those that tell the fitting things apart.
-  const isTie = (fitting[1]?.sure ?? 0) >= AS_GOOD * fitting[0]!.sure;
-  if (isTie && unchecked.length) return unsure("several");
-  // A thing of many colours passes only for want of a better, so it must have no rival in colour.
-  const { colour, thing: best } = fitting[0]!;
-  const isRival = (it: Scored): boolean =>
-    it.couldBe * it.setting >= 0.3 &&
-    it.thing.presence >= 0.4 &&
-    it.colour > colour + 0.25 &&
-    iou(it.thing.box, best.box) < 0.3;
-  if ((isTie && colour < PLAINLY) || scored.some(isRival)) return unsure("weak");
-  return { verdict: "found", matches: all, ranked, unchecked };
+  const isOpen = tied.length > 1 && (unchecked.length > 0 || tied.some((it) => !it.isPlain || !apart.includes(it)));
+  return isOpen
+    ? unsure(
+        "several",
+        fitting.map(({ thing }) => thing),
+      )
+    : found(all[0]!, all);
 }
 
-/** Orders the candidates. No one misread word rules a thing out, as the caller may see better. */
-const likelihood = ({ thing, couldBe, colour, setting, sure }: Scored): number =>
-  sure + thing.presence * thing.salience * (0.2 + couldBe) * (0.15 + colour) * (0.3 + setting);
+function byOrder(fitting: Fit[], all: Fit[], description: Description): Thing | undefined {
+  const pick = (fits: Fit[]): Thing | undefined =>
+    ordered(
+      fits.map(({ thing }) => thing),
+      description,
+    )[description.skip];
+  // "Small" picks among the things that fit well, and does not make up for a poor fit.
+  const good = fitting.filter(
+    ({ sure }, rank) => description.extreme || sure >= 0.7 * fitting[0]!.sure || rank <= description.skip,
+  );
+  // "The leftmost bottle" must not be the leftmost but one, just because the leftmost is hard to make out.
+  const least = description.extreme || fitting.length === 1 ? SURE / 2 : Infinity;
+  const doubtful = all.filter(
+    (it) => it.sure >= least && fitting.every(({ thing }) => areApart(thing.box, it.thing.box)),
+  );
+  return pick([...good, ...doubtful]) === pick(good) ? pick(good) : undefined;
+}
+
+function groupOf(things: Thing[]): Thing {
+  const edge = (side: keyof Box): number[] => things.map(({ box }) => box[side]);
+  const box = {
+    x1: Math.min(...edge("x1")),
+    y1: Math.min(...edge("y1")),
+    x2: Math.max(...edge("x2")),
+    y2: Math.max(...edge("y2")),
+  };
+  return { ...things[0]!, box, mask: undefined, shape: undefined };
+}
 
 /** Each faint box that is left out makes the numbered picture easier to read. */
-function worthShowing(scored: Scored[]): Thing[] {
+function worthShowing(fits: Fit[]): Thing[] {
   const ranked = distinct(
     bestFirst(
-      scored.filter(({ thing }) => !thing.surface),
-      likelihood,
+      fits.filter(({ thing }) => !thing.surface),
+      ({ likelihood }) => likelihood,
     ),
   );
-  const standsOut = ({ thing }: Scored): boolean => thing.presence * thing.salience >= 0.45;
-  return ranked
-    .filter((it) => standsOut(it) || likelihood(it) >= 0.3 * likelihood(ranked[0]!))
-    .map(({ thing }) => thing);
+  const standsOut = ({ thing }: Fit): boolean => thing.presence * thing.salience >= 0.45;
+  return ranked.filter((it) => standsOut(it) || it.likelihood >= 0.3 * ranked[0]!.likelihood).map(({ thing }) => thing);
 }
 
-/** Without the second box of a thing that both depth and the detector boxed. */
+/** The models may not know a word at all, so the last places go to other things that stand out. */
+function mingled(likeliest: Thing[], others: Thing[]): Thing[] {
+  return distinct(
+    [...likeliest.slice(0, MOST_CANDIDATES - 2), ...others.filter(({ room }) => !room), ...likeliest].map((thing) => ({
+      thing,
+    })),
+  ).map(({ thing }) => thing);
+}
+
+/** Without the second box of a thing that was boxed twice. */
 function distinct<Item extends { thing: Thing }>(items: Item[]): Item[] {
   const kept: Item[] = [];
-  for (const item of items) if (!kept.some(({ thing }) => iou(thing.box, item.thing.box) > 0.6)) kept.push(item);
+  for (const item of items)
+    if (!kept.some(({ thing }) => iou(thing.box, item.thing.box) > SAME_THING_IOU)) kept.push(item);
   return kept;
 }
 
@@ -112,35 +171,4 @@ function ordered(things: Thing[], { orders }: Description): Thing[] {
     return (thing: Thing): number => (measure(thing) - low) / (high - low || 1);
   });
   return bestFirst(things, (thing) => sum(shares.map((share) => share(thing))));
-}
-
-function settingOf(
-  scene: Scene,
-  { on, relations }: Description,
-): { settingFit(thing: Thing): number; unchecked: string[] } {
-  const fits: ((thing: Thing) => number)[] = [];
-  const unchecked: string[] = [];
-  if (on) {
-    // A robot that itself stands on the table sees it as its floor, so this counts only where both are in view.
-    const isInView = scene.things.some(({ surface }) => surface === on.surface);
-    if (isInView) fits.push(({ standsOn }) => (standsOn === on.surface ? 1 : standsOn ? 0.05 : 0.85));
-    else if (on.surface === "floor") fits.push(({ standsOn }) => (standsOn === "raised" ? 0.05 : 1));
-    if (!isInView) unchecked.push(...on.words);
-  }
-  for (const { name, anchors, words } of relations) {
-    const choices = anchors.map((anchor) => choose(scene, anchor));
-    const [first, second] = choices.map(({ matches }) => matches) as [Thing[], Thing[]?];
-    const groups =
-      name === "between"
-        ? first.flatMap((one) => (second ?? first).filter((other) => other !== one).map((other) => [one, other]))
-        : (anchors[0]!.orders.length ? first.slice(0, 1) : first).map((one) => [one]);
-    if (groups.length) {
-      fits.push((thing) => Math.max(...groups.map((group) => relationFit(name, thing, group))));
-      unchecked.push(...choices.flatMap((choice) => choice.unchecked));
-    } else {
-      if (choices.some(({ verdict }) => verdict === "absent")) fits.push(() => SURE / 2);
-      unchecked.push(...words);
-    }
-  }
-  return { settingFit: (thing) => fits.reduce((product, fit) => product * fit(thing), 1), unchecked };
 }

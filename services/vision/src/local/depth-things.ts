@@ -7,6 +7,7 @@ import {
   maskOf,
   type Palette,
   type Surface,
+  surfaceUnder,
   vecAt,
 } from "@robot-control/depth";
 import {
@@ -34,13 +35,13 @@ export interface DepthView {
   things: Thing[];
   /** Those of the cells that do not show the room. */
   offSurfaces(cells: number[]): number[];
-  /** Undefined if the cells have no depth. */
-  placeOf(cells: number[]): Place | undefined;
+  /** Empty if the cells have no depth. */
+  whereIs(cells: number[]): Pick<Thing, "place" | "standsOn">;
 }
 
 export const TONES_PER_THING = 251;
 /** base_link is at the floor or at the axle, so whatever is level and higher than this stands on the floor. */
-const HIGHEST_FLOOR_M = 0.04;
+const HIGHEST_FLOOR_M = 0.03;
 
 /** Gives way between its stages, so that the process stays quick to answer a Stop. */
 export async function viewDepth(depth: DepthMap, palette: Palette, baseFromCamera?: Transform): Promise<DepthView> {
@@ -51,7 +52,12 @@ export async function viewDepth(depth: DepthMap, palette: Palette, baseFromCamer
   const { up } = structure;
   const ahead = unit(cross(up, [1, 0, 0]));
   const left = cross(up, ahead);
-  const place = (point: Vec3): Place => ({ ahead: dot(point, ahead), left: dot(point, left), up: dot(point, up) });
+  const place = (point: Vec3): Place => ({
+    ahead: dot(point, ahead),
+    left: dot(point, left),
+    up: dot(point, up),
+    metresPerPixel: point[2] / depth.camera.fx,
+  });
   const middleOf = (cells: number[]): Vec3 => centroid(thinned(cells, 50).map((cell) => vecAt(cloud.points, cell)));
 
   const levels = structure.surfaces.filter(({ level }) => level);
@@ -61,6 +67,7 @@ export async function viewDepth(depth: DepthMap, palette: Palette, baseFromCamer
     if (baseFromCamera) return transformPoint(baseFromCamera, middle)[2] > HIGHEST_FLOOR_M ? "raised" : "floor";
     return levels.some(({ cells }) => dot(middleOf(cells), up) < dot(middle, up) - 0.1) ? "raised" : undefined;
   }
+  const footing = (surface: Surface | undefined): Thing["standsOn"] => surface && (nameOf(surface) ?? "level");
   const looks = (cells: number[]): Pick<Thing, "tones" | "colours" | "names"> => {
     const tones = palette.tonesOf(cells, TONES_PER_THING);
     return { tones, colours: coloursOf(tones), names: new Map() };
@@ -77,7 +84,7 @@ export async function viewDepth(depth: DepthMap, palette: Palette, baseFromCamer
         ...looks(inner),
         shape,
         place: place(centre),
-        standsOn: nameOf(support),
+        standsOn: footing(support ?? surfaceUnder(structure, centre)),
         presence,
         salience: 1,
       };
@@ -90,6 +97,7 @@ export async function viewDepth(depth: DepthMap, palette: Palette, baseFromCamer
       ? [
           {
             box: boxOfCells(cloud, cells),
+            mask: maskOf(cloud, cells, boxOfCells(cloud, cells)),
             ...looks(cells),
             place: place(middleOf(cells)),
             surface,
@@ -102,13 +110,15 @@ export async function viewDepth(depth: DepthMap, palette: Palette, baseFromCamer
   return {
     things: [...solids, ...surfaces],
     offSurfaces: (cells) => cells.filter((cell) => structure.loose[cell] || !cloud.depthM[cell]),
-    placeOf(cells) {
+    whereIs(cells) {
       const byDepth = bestFirst(
         thinned(cells, 60).filter((cell) => cloud.depthM[cell]),
         (cell) => cloud.depthM[cell]!,
       );
       const typical = byDepth.slice(byDepth.length >> 2, byDepth.length - (byDepth.length >> 2));
-      return typical.length ? place(middleOf(typical)) : undefined;
+      if (!typical.length) return {};
+      const middle = middleOf(typical);
+      return { place: place(middle), standsOn: footing(surfaceUnder(structure, middle)) };
     },
   };
 }

@@ -45,9 +45,12 @@ describe("in the simulator's room, with no detector", async () => {
     },
   );
 
-  it("lists the words that it could not check, and asks when they may be what matters", async () => {
+  it("lists the words that it could not check, and gives no box that they might rule out", async () => {
     expect((await finder.locate(frame, "yellow plastic toy block")).uncheckedWords).toEqual(["plastic", "toy"]);
     for (const query of [
+      "yellow plastic toy block",
+      "yellow block next to the stapler",
+      "the yellow block's corner",
       "plastic block",
       "the block that is not yellow",
       "something yellow to eat",

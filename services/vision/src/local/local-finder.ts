@@ -5,20 +5,28 @@ import { bestFirst } from "@robot-control/geometry";
 import { LRUCache } from "lru-cache";
 import { type Answer, type Candidate, type Finder, MOST_CANDIDATES } from "../answer.ts";
 import type { Detector } from "../detector/detector.ts";
-import type { DetectorModel } from "../detector/model.ts";
+import type { ClassModel, DetectorModel } from "../detector/model.ts";
 import { excerpt } from "../hosted/model-error.ts";
 import { type Description, describedBy } from "../language/description.ts";
+import { withoutTypos } from "../language/typos.ts";
+import { tidy } from "../language/words.ts";
 import { type Choice, choose } from "./choose.ts";
+import { Reader } from "./reading.ts";
 import { analyse } from "./scene.ts";
 import { describeThing, type Scene, type Thing } from "./thing.ts";
 
-/** A scene holds no pixels, and takes under 1 MB. */
-const CACHED_SCENES = 16;
+/** A scene takes about 5 MB. */
+const CACHED_SCENES = 8;
+
+interface Considered {
+  answer: Answer;
+  ranked: Candidate[];
+}
 
 const DOUBTS: Record<NonNullable<Choice["doubt"]>, (name: string, unchecked: string) => string> = {
   noun: (name) => `Local vision cannot check the word "${name}".`,
   wording: () => "Local vision cannot follow this wording.",
-  several: (_, unchecked) => `Several things fit, and local vision cannot check "${unchecked}".`,
+  several: (_, unchecked) => `Several things fit${unchecked && `, and local vision cannot check "${unchecked}"`}.`,
   weak: () => "Nothing in view clearly fits, but something may.",
 };
 
@@ -31,30 +39,46 @@ const candidateOf = (thing: Thing): Candidate => ({
 /** Answers from depth, colour and the detector, with no hosted model. */
 export class LocalFinder implements Finder {
   readonly #scenes = new LRUCache<string, Promise<Scene>>({ max: CACHED_SCENES });
+  #model: DetectorModel | undefined;
+  #eyes: ClassModel | Reader | undefined;
 
-  constructor(private readonly detector?: Detector) {}
+  constructor(private readonly detector?: Pick<Detector, "use" | "name" | "inUse" | "state">) {}
 
   async locate(frame: Frame, query: string): Promise<Answer> {
     return (await this.consider(frame, query)).answer;
   }
 
   /** The answer, and also all that is in view, the likeliest first. */
-  async consider(frame: Frame, query: string): Promise<{ answer: Answer; ranked: Candidate[] }> {
-    const model = await this.detector?.model();
+  consider(frame: Frame, query: string): Promise<Considered> {
+    return this.detector?.use((model) => this.#consider(frame, query, model)) ?? this.#consider(frame, query);
+  }
+
+  async #consider(frame: Frame, query: string, model?: DetectorModel): Promise<Considered> {
+    const lacking = this.#lacking(model);
     const scene = await this.#sceneOf(frame, model);
-    const description = describedBy(query, scene.classes);
-    const choice = choose(scene, description);
+    const typed = tidy(query);
+    const read = scene.sight ? withoutTypos(typed, scene.sight.reader.models.proposer.knows) : typed;
+    const description = describedBy(read, scene.classes);
+    const choice = await choose(scene, description);
 
     const answer = answerFor(scene, query, description, choice);
-    if (this.detector && !model) {
-      answer.note = `Only shape and colour were checked, as the detector ${this.detector.name} is ${this.detector.state}.`;
-    }
-    return { answer, ranked: choice.ranked.map(candidateOf) };
+    const note = [read !== typed && `This was read as "${excerpt(read, 80)}".`, lacking].filter(Boolean).join(" ");
+    return { answer: note ? { ...answer, note } : answer, ranked: choice.ranked.map(candidateOf) };
+  }
+
+  #lacking(model: DetectorModel | undefined): string | undefined {
+    if (!this.detector || this.detector.inUse === this.detector.name) return undefined;
+    const instead = model ? `The detector ${this.detector.inUse} stood in` : "Only shape and colour were checked";
+    return `${instead}, as the detector ${this.detector.name} is ${this.detector.state}.`;
   }
 
   #sceneOf(frame: Frame, model: DetectorModel | undefined): Promise<Scene> {
+    if (model !== this.#model) {
+      this.#scenes.clear();
+      [this.#model, this.#eyes] = [model, model && "proposer" in model ? new Reader(model) : model];
+    }
     const { jpeg, depth, intrinsics, baseFromCamera } = frame;
-    const about = JSON.stringify([jpeg.length, depth?.scaleM, intrinsics, baseFromCamera, Boolean(model)]);
+    const about = JSON.stringify([jpeg.length, depth?.scaleM, intrinsics, baseFromCamera]);
     const key = createHash("sha256")
       .update(about)
       .update(jpeg)
@@ -62,7 +86,7 @@ export class LocalFinder implements Finder {
       .digest("base64");
     let scene = this.#scenes.get(key);
     if (!scene) {
-      scene = analyse(frame, model);
+      scene = analyse(frame, this.#eyes);
       this.#scenes.set(key, scene);
       scene.catch(() => this.#scenes.delete(key));
     }
@@ -76,7 +100,7 @@ function answerFor(scene: Scene, query: string, { name }: Description, choice: C
     const [match, ...otherMatches] = matches.slice(0, 1 + MOST_CANDIDATES).map(candidateOf);
     return { match, otherMatches, uncheckedWords };
   }
-  if (!scene.hasDepth && !scene.classes.length && !ranked.length) {
+  if (!scene.hasDepth && !scene.classes.length && !scene.sight && !ranked.length) {
     const reason = "Local vision needs depth or a detector, and has neither. Use a depth camera, or a hosted model.";
     return { failure: failure(FailureCode.UNAVAILABLE, reason) };
   }

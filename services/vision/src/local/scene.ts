@@ -6,36 +6,55 @@ import { RpcError, Status } from "@robot-control/rpc";
 import sharp from "sharp";
 import { findBlobs } from "../colour/blobs.ts";
 import { coloursOf } from "../colour/names.ts";
-import type { Detection, DetectorModel } from "../detector/model.ts";
+import type { ClassModel, Detection } from "../detector/model.ts";
 import { type DepthView, TONES_PER_THING, viewDepth } from "./depth-things.ts";
+import { Reader } from "./reading.ts";
+import { everydayThings, Sight } from "./sight.ts";
+import { weighByName } from "./standing.ts";
 import { clearestShape, type Scene, type Thing } from "./thing.ts";
+import { SAME_THING_IOU, SNAP_IOU } from "./thresholds.ts";
 
-const SAME_THING_IOU = 0.55;
 const MOST_DETECTIONS = 60;
 /** Enough to be offered as a candidate, and never enough to be an answer. */
 const BLOB_PRESENCE = 0.35;
 
 /** Everything in a frame that a query might mean. Depth is worked on while the detector runs. */
-export async function analyse(frame: Frame, detector?: DetectorModel): Promise<Scene> {
+export async function analyse(frame: Frame, model?: ClassModel | Reader): Promise<Scene> {
   const rgb = await decode(frame);
-  const [detections = [], { palette, view, blobs }] = await Promise.all([detector?.detect(frame), look(frame, rgb)]);
-  const things = view?.things ?? [];
+  const [reader, detector] = model instanceof Reader ? [model] : [undefined, model];
+  const [proposals = [], classed, { palette, view, blobs }] = await Promise.all([
+    reader?.models.proposer.look(frame, reader.models.proposer.nouns),
+    detector?.detect(frame),
+    look(frame, rgb),
+  ]);
+  const detections = classed ?? everydayThings(proposals, MOST_DETECTIONS);
+  const things = [...(view?.things ?? [])];
   for (const detection of bestFirst(detections, topScore).slice(0, MOST_DETECTIONS)) {
-    const [same] = bestFirst(things, ({ box }) => iou(box, detection.box));
-    if (same && iou(same.box, detection.box) >= SAME_THING_IOU) addNames(same, detection);
+    const same = sameAs(detection, things);
+    if (same) addNames(same, detection);
     else things.push(detectedThing(detection, palette, view));
   }
   for (const thing of things) if (things.some((whole) => isFragment(thing, whole))) thing.presence *= 0.4;
+  const weigh = reader && weighByName(things, frame);
   for (const cells of blobs) {
     const box = boxOfCells(palette.grid, cells);
     // A patch on a thing that is already known is only its label.
     const isKnown = (thing: Thing): boolean =>
       iou(thing.box, box) > 0.4 || (Boolean(thing.shape?.clear) && shareInside(box, thing.box) > 0.8);
     if (!things.some((thing) => thing.presence >= 0.3 && isKnown(thing)))
-      things.push(thingAt(box, cells, palette, view));
+      things.push({ ...thingAt(box, cells, palette, view), presence: BLOB_PRESENCE * (reader ? 0.5 : 1) });
   }
   weighSalience(things, frame);
-  return { things, hasDepth: Boolean(view), classes: detector?.classes ?? [] };
+  const solids = things.filter(({ shape }) => shape);
+  const thingIn = (it: Detection): Thing => sameAs(it, solids, SNAP_IOU) ?? weigh!(detectedThing(it, palette, view));
+  const { jpeg, width, height } = frame;
+  const sight = reader && new Sight(reader, proposals, { jpeg, width, height }, thingIn);
+  return { things, hasDepth: Boolean(view), classes: detector?.classes ?? [], sight };
+}
+
+function sameAs({ box }: Detection, things: Thing[], least = SAME_THING_IOU): Thing | undefined {
+  const [same] = bestFirst(things, (thing) => iou(thing.box, box));
+  return same && iou(same.box, box) >= least ? same : undefined;
 }
 
 function decode(frame: Frame): Promise<Buffer> {
@@ -80,8 +99,15 @@ function detectedThing({ box, scores }: Detection, palette: Palette, view?: Dept
 
 function thingAt(box: Box, cells: number[], palette: Palette, view?: DepthView): Thing {
   const tones = palette.tonesOf(cells, TONES_PER_THING);
-  const place = view?.placeOf(cells);
-  return { box, tones, colours: coloursOf(tones), names: new Map(), place, presence: BLOB_PRESENCE, salience: 1 };
+  return {
+    box,
+    tones,
+    colours: coloursOf(tones),
+    names: new Map(),
+    ...view?.whereIs(cells),
+    presence: BLOB_PRESENCE,
+    salience: 1,
+  };
 }
 
 function weighSalience(things: Thing[], image: Size): void {
@@ -91,7 +117,8 @@ function weighSalience(things: Thing[], image: Size): void {
   for (const thing of things) {
     const share = boxArea(thing.box) / (image.width * image.height);
     const far = nearestM < Infinity ? ramp(rangeM(thing) / nearestM, 1.5, 3) : 0;
-    const footing = !thing.shape || !hasTabletop || thing.standsOn === "raised" ? 1 : 0.6;
+    const footing = !thing.place || !hasTabletop || thing.standsOn === "raised" ? 1 : 0.6;
+    thing.isAside = footing * (1 - 0.6 * far) < 0.55;
     thing.salience = footing * (1 - 0.6 * far) * (0.4 + 0.6 * ramp(share, 0, 0.01)) * (1 - 0.7 * ramp(share, 0.2, 0.5));
   }
 }
@@ -112,8 +139,8 @@ function isFragment(part: Thing, whole: Thing): boolean {
   const isBodiless = !part.shape.clear || part.shape.sidesM[2] < 0.012;
   if (whole.shape && inside > 0.9 && times > 4 && isBodiless && (part.shape.sidesM[0] < 0.07 || !clearestShape(part)))
     return true;
-  const isWithin = whole.shape
+  const isHeld = whole.shape
     ? !(part.shape.clear && whole.shape.clear) && inside > 0.1 && times > 3
     : topScore({ scores: whole.names }) >= 0.7 && inside > 0.85 && times < 10;
-  return isWithin && likeness(signatureOf(part.tones), signatureOf(whole.tones)) > 0.6;
+  return isHeld && likeness(signatureOf(part.tones), signatureOf(whole.tones)) > 0.6;
 }

@@ -2,12 +2,15 @@ import type { BoxMask, Shape, ShapeName, Tone } from "@robot-control/depth";
 import { type Box, bestFirst } from "@robot-control/geometry";
 import type { NamedColour } from "../colour/names.ts";
 import type { SurfaceName } from "../language/nouns.ts";
+import type { Sight } from "./sight.ts";
 
 /** Where a thing is, in metres from the camera, with the camera's tilt taken out. */
 export interface Place {
   ahead: number;
   left: number;
   up: number;
+  /** What one pixel spans at that distance. */
+  metresPerPixel: number;
 }
 
 /** All that is known of one thing in a frame, whatever the query. */
@@ -22,13 +25,20 @@ export interface Thing {
   /** Unset if only the detector saw it. */
   shape?: Shape | undefined;
   place?: Place | undefined;
-  standsOn?: SurfaceName | undefined;
+  /** "level" where depth cannot tell a floor from a table. */
+  standsOn?: SurfaceName | "level" | undefined;
+  /** Set if the detector takes it for a floor, a wall or a table, or it is most of the picture. That is no "thing". */
+  room?: SurfaceName | "wall" | "all" | undefined;
+  /** It lies within a larger thing, as a label does. */
+  isPart?: boolean;
   /** Set if it is itself a floor or a table top. */
   surface?: SurfaceName | undefined;
   /** How surely it is one whole thing, and not a fragment, a duplicate or noise: from 0 to 1. */
   presence: number;
   /** How likely it is to be asked about at all: near things in full view are, and clutter across the room is not. */
   salience: number;
+  /** It lies in the background, well beyond the things at hand. */
+  isAside?: boolean;
 }
 
 export interface Scene {
@@ -36,6 +46,34 @@ export interface Scene {
   hasDepth: boolean;
   /** What the detector could have named. Empty if it did not run. */
   classes: readonly string[];
+  /** Set where models of words answer. */
+  sight?: Sight | undefined;
+}
+
+/** What a phrase says of where a thing is. */
+export interface Setting {
+  /** From 0 to 1. */
+  fit(thing: Thing): number;
+  /** The things that it is a part of, if it is one. */
+  wholes?: Thing[] | undefined;
+  /** Its anchors were found, so a thing that is where the phrase says is the likelier for it. */
+  isAnchored: boolean;
+  unchecked: string[];
+}
+
+/** How one thing stands against a whole phrase. */
+export interface Fit {
+  thing: Thing;
+  /** How surely it is what the phrase names, from 0 to 1. */
+  sure: number;
+  /** It fits as well as the best does, within the noise. */
+  isAsGood: boolean;
+  /** It fits so plainly that it may be given even beside its like. */
+  isPlain: boolean;
+  /** It cannot be ruled out. */
+  isPossible: boolean;
+  /** Orders the candidates. */
+  likelihood: number;
 }
 
 const SHAPE_WORDS: Record<ShapeName, string> = {

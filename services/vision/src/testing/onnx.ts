@@ -1,21 +1,6 @@
-import { BinaryWriter, WireType } from "@bufbuild/protobuf/wire";
-
-type Field = [number, number | string | Uint8Array];
-
-function message(...fields: Field[]): Uint8Array {
-  const writer = new BinaryWriter();
-  for (const [id, value] of fields) {
-    if (typeof value === "number") writer.tag(id, WireType.Varint).int32(value);
-    else writer.tag(id, WireType.LengthDelimited).bytes(typeof value === "string" ? Buffer.from(value) : value);
-  }
-  return writer.finish();
-}
+import { type Field, message, valueInfo } from "../onnx/protobuf.ts";
 
 const FLOAT = 1;
-const tensorInfo = (name: string, dims: number[]): Uint8Array => {
-  const shape = message(...dims.map((size): Field => [1, message([1, size])]));
-  return message([1, name], [2, message([1, message([1, FLOAT], [2, shape])])]);
-};
 
 /** An ONNX file with a YOLO's 320 × 320 input and metadata, whose output is always these rows. Field ids: onnx.proto. */
 export function fixedYolo(rows: number[][], metadata: Record<string, string>): Uint8Array {
@@ -26,8 +11,8 @@ export function fixedYolo(rows: number[][], metadata: Record<string, string>): U
     [1, message([1, "fixed"], [2, "output0"], [4, "Identity"])],
     [2, "yolo"],
     [5, fixed],
-    [11, tensorInfo("images", [1, 3, 320, 320])],
-    [12, tensorInfo("output0", dims)],
+    [11, valueInfo("images", "F32", [1, 3, 320, 320])],
+    [12, valueInfo("output0", "F32", dims)],
   );
   const properties = Object.entries({ imgsz: "[320, 320]", ...metadata }).map(
     ([key, value]): Field => [14, message([1, key], [2, value])],

@@ -4,10 +4,13 @@ import { mkdir, open, rename, rm, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
 
-export interface RemoteFile {
-  url: string;
+export interface Fingerprint {
   bytes: number;
   sha256: string;
+}
+
+export interface RemoteFile extends Fingerprint {
+  url: string;
 }
 
 export interface DownloadOptions {
@@ -19,14 +22,14 @@ export interface DownloadOptions {
 
 const ATTEMPTS = 3;
 
-export async function isIntact(path: string, { bytes, sha256 }: RemoteFile): Promise<boolean> {
+export async function isIntact(path: string, { bytes, sha256 }: Fingerprint): Promise<boolean> {
   if ((await sizeOf(path)) !== bytes) return false;
   const hash = createHash("sha256");
   await pipeline(createReadStream(path, { highWaterMark: 1 << 20 }), hash);
   return hash.digest("hex") === sha256;
 }
 
-const sizeOf = async (path: string): Promise<number> => (await stat(path).catch(() => undefined))?.size ?? 0;
+export const sizeOf = async (path: string): Promise<number> => (await stat(path).catch(() => undefined))?.size ?? 0;
 
 /**
  * Leaves a file at `path` only if it is whole and right. What a broken download got is kept, and the next resumes it.
@@ -70,9 +73,10 @@ async function fetchRest(file: RemoteFile, partial: string, from: number, option
     if (!response.ok || !response.body) throw new Error(`HTTP ${response.status} from ${new URL(file.url).host}`);
     let offset = response.status === 206 ? from : 0;
     // Such as a Wi-Fi login page, which must not become the start of the file.
-    if (response.headers.get("content-type")?.startsWith("text/")) throw new Error("the server sent a web page");
+    if (response.headers.get("content-type")?.startsWith("text/html")) throw new Error("the server sent a web page");
     for await (const chunk of response.body as AsyncIterable<Uint8Array>) {
-      await handle.write(chunk, 0, chunk.length, offset);
+      const { bytesWritten } = await handle.write(chunk, 0, chunk.length, offset);
+      if (bytesWritten < chunk.length) throw new Error("ENOSPC: no space left on device");
       offset += chunk.length;
       if (offset > file.bytes) return;
       timer.refresh();

@@ -1,11 +1,12 @@
-import { ramp } from "@robot-control/geometry";
+import { bestFirst, iou, ramp } from "@robot-control/geometry";
 import { type Colour, prominence } from "../colour/names.ts";
 import type { Description } from "../language/description.ts";
 import type { Noun } from "../language/nouns.ts";
-import { clearestShape, type Scene, type Thing } from "./thing.ts";
+import { clearestShape, type Fit, type Scene, type Setting, type Thing } from "./thing.ts";
+import { AS_GOOD, PLAINLY, SURE, WORTH_A_LOOK } from "./thresholds.ts";
 
 /** How one thing stands against a description's own words. Each runs from 0 to 1. */
-export interface Fit {
+interface OwnFit {
   thing: Thing;
   /** How surely it is that kind of thing. */
   kind: number;
@@ -16,8 +17,40 @@ export interface Fit {
 
 const NEUTRALS: string[] = ["white", "grey", "black"];
 
-export function fitOf(thing: Thing, { noun, colours, partColours, orders }: Description): Fit {
-  const kind = kindFit(thing, noun) * (orders.includes("lying") && standsTall(thing) ? 0.3 : 1);
+/** How all things in view stand against a description, by shape, colour and a detector's fixed classes. */
+export function shapeFits({ things }: Scene, description: Description, setting: Setting): Fit[] {
+  const all = things.map((thing) => ({ ...ownFit(thing, description), placed: setting.fit(thing) }));
+  const best = bestFirst(all, ({ kind, colour, placed }) => kind * colour * placed)[0]!;
+  // A thing of many colours passes only for want of a better, so it must have no rival in colour.
+  const hasRival = all.some(
+    ({ thing, couldBe, colour, placed }) =>
+      couldBe * placed >= 0.3 &&
+      thing.presence >= 0.4 &&
+      colour > best.colour + 0.25 &&
+      iou(thing.box, best.thing.box) < 0.3,
+  );
+  return all.map(({ thing, kind, couldBe, colour, placed }) => {
+    const sure = kind * colour * placed * (hasRival && !description.orders.length ? 0.9 * SURE : 1);
+    return {
+      thing,
+      sure,
+      isAsGood: kind * colour * placed >= AS_GOOD * best.kind * best.colour * best.placed,
+      isPlain: colour >= PLAINLY,
+      isPossible:
+        Math.max(couldBe * thing.presence, kind) * colour * placed >= WORTH_A_LOOK ||
+        (kind >= SURE && colour * placed > 0.06),
+      // No one misread word rules a thing out, as the caller may see better.
+      likelihood: sure + thing.presence * thing.salience * (0.2 + couldBe) * (0.15 + colour) * (0.3 + placed),
+    };
+  });
+}
+
+function ownFit(thing: Thing, description: Description): OwnFit {
+  const { noun, colours, partColours } = description;
+  // "The biggest thing" means the biggest at hand, and not the furniture across the room.
+  const isBeside =
+    thing.isAside && noun.anything && !description.on && !colours.length && !description.orders.includes("far");
+  const kind = kindFit(thing, noun) * postureFit(thing, description) * (isBeside ? 0.2 : 1);
   const parts = partColours.map((colour) => 0.6 + 0.4 * ramp(prominence(thing.tones, colour), 0.02, 0.1));
   const colour = parts.reduce((product, fit) => product * fit, colourFit(thing, colours, partColours));
   return { thing, kind, couldBe: Math.max(kind, couldBe(thing, noun, colours.length > 0)), colour };
@@ -42,18 +75,31 @@ const sizeFit = ({ shape }: Thing, { longestM }: Noun): number =>
 const looksRight = ({ shape }: Thing, noun: Noun): number =>
   Math.max(0, ...[noun.shape ?? [], noun.looks ?? []].flat().map((name) => shape?.like[name] ?? 0));
 
+/** How surely depth alone shows that it is that kind of thing. */
+export const shapeFit = (thing: Thing, noun: Noun): number =>
+  noun.shape ? (thing.shape?.like[noun.shape] ?? 0) * ramp(thing.presence, 0.2, 0.9) : 0;
+
+/** Whether depth clearly shows that it is no such thing. */
+export function looksWrong(thing: Thing, noun: Noun): boolean {
+  const isShut = (noun.shape === "cup" || noun.shape === "bowl") && thing.shape?.lidded && !shapeFit(thing, noun);
+  const isOther = (noun.shape || noun.looks) && clearestShape(thing) && looksRight(thing, noun) < 0.3;
+  return Boolean(thing.shape?.clear && (isShut || isOther));
+}
+
+/** An upright thing is not the one that is "lying down". */
+export const postureFit = (thing: Thing, { orders }: Description): number =>
+  orders.includes("lying") && standsTall(thing) ? 0.3 : 1;
+
 function kindFit(thing: Thing, noun: Noun): number {
   const score = scoreOf(thing, noun);
   if (thing.surface) return thing.surface === noun.surface ? 1 : 0;
-  if (noun.anything) return thing.presence;
-  const byShape = noun.shape ? (thing.shape?.like[noun.shape] ?? 0) * ramp(thing.presence, 0.2, 0.9) : 0;
+  if (noun.anything) return thing.room ? 0 : thing.presence;
+  const byShape = shapeFit(thing, noun);
   // A detector must call a thing by one of its classes, so a can is a "cup" to it. Where depth knows better, depth counts.
-  const isShut = (noun.shape === "cup" || noun.shape === "bowl") && thing.shape?.lidded && !byShape;
-  const looksWrong = (noun.shape || noun.looks) && clearestShape(thing) && looksRight(thing, noun) < 0.3;
   // It often gives one vessel both names, and then only the likelier counts.
   const lookalike = noun.shape === "cup" ? "bowl" : noun.shape === "bowl" ? "cup" : "";
   const isOutvoted = (thing.names.get(lookalike) ?? 0) > score + 0.05;
-  const contradicted = isOutvoted || (thing.shape?.clear && (isShut || looksWrong));
+  const contradicted = isOutvoted || looksWrong(thing, noun);
   const byName = ramp(score, 0.1, 0.9) * (contradicted ? 0.45 : 1);
   // Of two boxes, the one that the detector calls a book is the less likely to be meant by "box".
   const otherwise = Math.max(0, ...thing.names.values()) - score;
@@ -76,7 +122,7 @@ function couldBe(thing: Thing, noun: Noun, hasColour: boolean): number {
 }
 
 /** A printed box has many colours, and is called by one that is at or near the top of them. */
-function colourFit({ tones, colours: own }: Thing, wanted: Colour[], ofParts: Colour[]): number {
+export function colourFit({ tones, colours: own }: Thing, wanted: Colour[], ofParts: Colour[]): number {
   if (!wanted.length) return 1;
   const shares = wanted.map((colour) => prominence(tones, colour));
   const together = shares.reduce((sum, share) => sum + share, 0);

@@ -1,12 +1,11 @@
 // ONNX Runtime holds its thread for the whole of an inference, although it returns a promise. So it gets its own.
 import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
 import { parentPort, workerData } from "node:worker_threads";
 import { InferenceSession, Tensor } from "onnxruntime-node";
-import type { Device, Input, Job, Loaded, Outputs, Reply } from "./onnx-session.ts";
+import type { Device, Graphs, Input, Job, Loaded, Outputs, Reply } from "./session.ts";
 
 let session: InferenceSession | undefined;
 
@@ -16,10 +15,9 @@ function hasCudaLibraries(): boolean {
   return existsSync(join(root, "bin/napi-v6", process.platform, process.arch, "libonnxruntime_providers_cuda.so"));
 }
 
-async function load(graphPath: string, weightsFolder: string, wanted: Device): Promise<Loaded> {
-  const graph = await readFile(graphPath);
-  const open = async (device: string): Promise<void> => {
-    session = await InferenceSession.create(graph, {
+async function load(graphs: Graphs, weightsFolder: string, wanted: Device): Promise<Loaded> {
+  const open = async (device: keyof Graphs): Promise<void> => {
+    session = await InferenceSession.create(graphs[device] ?? graphs.cpu, {
       executionProviders: [device],
       intraOpNumThreads: Math.min(8, availableParallelism()),
       logSeverityLevel: 4,
@@ -46,9 +44,12 @@ async function load(graphPath: string, weightsFolder: string, wanted: Device): P
   return { device: "cpu", cudaFault };
 }
 
-async function run({ data, dims }: Input): Promise<Outputs> {
-  const tensor = data instanceof Float32Array ? new Tensor(data, dims) : new Tensor("uint8", data, dims);
-  const outputs = await session!.run({ [session!.inputNames[0]!]: tensor });
+async function run(inputs: Input[]): Promise<Outputs> {
+  const feeds = inputs.map(({ data, dims }, at) => [
+    session!.inputNames[at]!,
+    data instanceof Float32Array ? new Tensor(data, dims) : new Tensor("uint8", data, dims),
+  ]);
+  const outputs = await session!.run(Object.fromEntries(feeds));
   return session!.outputNames.map((name) => ({ data: outputs[name]!.data as Float32Array, dims: outputs[name]!.dims }));
 }
 
@@ -60,8 +61,8 @@ parentPort!.on("message", async (job: Job) => {
     parentPort!.postMessage(message);
   };
   try {
-    if (job.kind === "load") reply({ result: await load(job.graphPath, job.weightsFolder, job.device) });
-    else if (job.kind === "run") reply({ result: await run(job.input) });
+    if (job.kind === "load") reply({ result: await load(job.graphs, job.weightsFolder, job.device) });
+    else if (job.kind === "run") reply({ result: await run(job.inputs) });
     else reply({ result: await session?.release() });
   } catch (error) {
     reply({ error: (error as Error).message });

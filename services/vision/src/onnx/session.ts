@@ -1,21 +1,26 @@
 import { once } from "node:events";
+import { dirname } from "node:path";
 import { Worker } from "node:worker_threads";
 import type { Logger, Settings } from "@robot-control/config";
 import PQueue from "p-queue";
+import type { Safetensors } from "./safetensors.ts";
 
 export type Device = Settings["vision"]["device"];
 export type Input = { data: Float32Array | Uint8Array; dims: number[] };
+/** An ONNX file's bytes. `cuda` is for a graph whose nodes for the CPU are slow on a GPU. */
+export type Graphs = { cpu: Uint8Array; cuda?: Uint8Array };
 export type Outputs = { data: Float32Array; dims: readonly number[] }[];
 export type Loaded = { device: string; cudaFault?: string };
 export type Job =
-  | { kind: "load"; graphPath: string; weightsFolder: string; device: Device }
-  | { kind: "run"; input: Input }
+  | { kind: "load"; graphs: Graphs; weightsFolder: string; device: Device }
+  | { kind: "run"; inputs: Input[] }
   | { kind: "release" };
 export type Reply = { result?: unknown; error?: string };
 
 export interface OnnxSession {
   readonly device: string;
-  run(input: Input): Promise<Outputs>;
+  /** Inputs and outputs are in the graph's order. */
+  run(...inputs: Input[]): Promise<Outputs>;
   close(): Promise<void>;
 }
 
@@ -25,12 +30,12 @@ export interface OnnxOptions {
 }
 
 /** By way of the package's root, so that it is also found when tests run this file's source. */
-const WORKER = new URL("../../dist/detector/onnx-worker.js", import.meta.url);
+const WORKER = new URL("../../dist/onnx/worker.js", import.meta.url);
 
 const LONGEST_JOB_MS = 10_000;
 
-/** Runs a graph that has one input, in a worker, one inference at a time. */
-export async function openOnnx(graphPath: string, weightsFolder: string, options: OnnxOptions): Promise<OnnxSession> {
+/** Runs a graph in a worker, one inference at a time. */
+export async function openOnnx(graphs: Graphs, weightsFolder: string, options: OnnxOptions): Promise<OnnxSession> {
   // Ending a thread that is inside native code aborts the process, so both a close and an exit wait for the job in hand.
   const busy = new Int32Array(new SharedArrayBuffer(4));
   const worker = new Worker(WORKER, { execArgv: [], workerData: busy });
@@ -58,11 +63,30 @@ export async function openOnnx(graphPath: string, weightsFolder: string, options
     await worker.terminate();
   };
   try {
-    const { device, cudaFault } = await ask<Loaded>({ kind: "load", graphPath, weightsFolder, device: options.device });
+    const { device, cudaFault } = await ask<Loaded>({ kind: "load", graphs, weightsFolder, device: options.device });
     if (cudaFault) options.log.warn(`The detector runs on the CPU, as CUDA cannot be used: ${cudaFault}`);
-    return { device, run: (input) => ask({ kind: "run", input }), close };
+    return { device, run: (...inputs) => ask({ kind: "run", inputs }), close };
   } catch (error) {
     await close();
     throw error;
   }
+}
+
+/** Sessions for the graphs of one file of weights. They close as one, with the file, and also if one cannot open. */
+export async function openAll(
+  graphs: Graphs[],
+  weights: Safetensors,
+  options: OnnxOptions,
+): Promise<{ sessions: OnnxSession[]; close(): Promise<void> }> {
+  const sessions: OnnxSession[] = [];
+  const close = async (): Promise<void> => {
+    await Promise.all([...sessions, weights].map((it) => it.close()));
+  };
+  try {
+    for (const graph of graphs) sessions.push(await openOnnx(graph, dirname(weights.path), options));
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  return { sessions, close };
 }

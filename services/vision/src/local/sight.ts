@@ -1,0 +1,61 @@
+import type { Picture } from "@robot-control/frames";
+import { type Box, bestFirst, iou, ramp } from "@robot-control/geometry";
+import type { Embedding } from "../detector/embedding.ts";
+import type { Detection } from "../detector/model.ts";
+import type { Proposal } from "../detector/owl.ts";
+import { EVERYDAY_NOUNS } from "../language/everyday-nouns.ts";
+import type { Reader } from "./reading.ts";
+import type { Thing } from "./thing.ts";
+import { SAME_THING_IOU, THING_LOGITS } from "./thresholds.ts";
+
+/** What the models of words have seen of one frame. It grows with each query, so later ones are quicker. */
+export class Sight {
+  readonly #things = new Map<Proposal, Thing>();
+  readonly #crops = new Map<Proposal, Embedding>();
+
+  constructor(
+    readonly reader: Reader,
+    readonly proposals: Proposal[],
+    private readonly picture: Picture,
+    private readonly thingIn: (detection: Detection) => Thing,
+  ) {}
+
+  thingOf(proposal: Proposal): Thing {
+    if (!this.#things.has(proposal)) this.#things.set(proposal, this.thingIn(detectionOf(proposal)));
+    return this.#things.get(proposal)!;
+  }
+
+  async cropOf(proposal: Proposal): Promise<Embedding> {
+    const crop = this.#crops.get(proposal) ?? (await this.reader.models.checker!.look(this.picture, proposal.box));
+    this.#crops.set(proposal, crop);
+    return crop;
+  }
+}
+
+/** The best few, with one box for each thing. */
+export function bestBoxes<Item extends { box: Box }>(
+  items: Item[],
+  score: (item: Item) => number,
+  most: number,
+): Item[] {
+  const kept: Item[] = [];
+  for (const item of bestFirst(items, score)) {
+    if (!kept.some(({ box }) => iou(box, item.box) > SAME_THING_IOU)) kept.push(item);
+    if (kept.length === most) break;
+  }
+  return kept;
+}
+
+export const topLogit = ({ nounLogits }: Proposal): number => nounLogits.reduce((top, it) => Math.max(top, it));
+
+function detectionOf(proposal: Proposal): Detection {
+  const logit = topLogit(proposal);
+  const name = EVERYDAY_NOUNS[proposal.nounLogits.indexOf(logit)]!;
+  return { box: proposal.box, scores: new Map([[name, ramp(logit, ...THING_LOGITS)]]) };
+}
+
+/** The boxes that hold some everyday thing, whatever is asked. */
+export function everydayThings(proposals: Proposal[], most: number): Detection[] {
+  const likely = proposals.filter((proposal) => topLogit(proposal) > THING_LOGITS[0]);
+  return bestBoxes(likely, topLogit, most).map(detectionOf);
+}
