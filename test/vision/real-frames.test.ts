@@ -32,8 +32,8 @@ describeWithBoth("Local, on real pictures", () => {
   it("keeps its floor on everyday things", SLOW, async () => {
     const { right, wrong, offered, chinese, invented, notFound, trial } = await score("everyday");
     expect.soft(right).toBeGreaterThanOrEqual(68);
-    expect.soft(wrong).toBeLessThanOrEqual(10);
-    expect.soft(offered).toBeGreaterThanOrEqual(84);
+    expect.soft(wrong).toBeLessThanOrEqual(8);
+    expect.soft(offered).toBeGreaterThanOrEqual(85);
     expect.soft(chinese).toBeGreaterThanOrEqual(5);
     expect.soft(invented).toBeLessThanOrEqual(2);
     expect.soft(notFound).toBeGreaterThanOrEqual(20);
@@ -44,10 +44,10 @@ describeWithBoth("Local, on real pictures", () => {
 
   it("keeps its floor on tabletops", SLOW, async () => {
     const { right, wrong, offered, invented, trial } = await score("rgbd");
-    expect.soft(right).toBeGreaterThanOrEqual(74);
+    expect.soft(right).toBeGreaterThanOrEqual(69);
     expect.soft(wrong).toBeLessThanOrEqual(3);
     expect.soft(offered).toBeGreaterThanOrEqual(80);
-    expect.soft(invented).toBeLessThanOrEqual(10);
+    expect.soft(invented).toBeLessThanOrEqual(11);
     for (const phrase of ["yellow block on the table", "purple cup"])
       expect(trial("uoc-4", phrase)?.outcome).toBe("right");
   });

@@ -18,11 +18,16 @@ const RELATIONS: [english: string, pattern: string][] = [
   ["under", "下[面边方]?|底下"],
   ["inside", "里[面边]?|[中内]"],
 ];
+/** Such as 放着 or 紧挨着, which add nothing to the relation before them. */
+const PLACED = "[放贴挂摆立躺]|\\p{Script=Han}{1,2}[着开]";
+/** A place that is left in a noun was not understood, and the models would ignore it. */
+const UNREAD_PLACE = /[左右前后上下外里][边面侧方]|旁边|之间|中间|[放装挨]着/;
 const RELATION = new RegExp(
-  `^在?(.+?)的?(?<![最靠])(?:${RELATIONS.map(([, it]) => `(${it})`).join("|")})(?:[放贴挂摆立躺][着]?)?(?:的|(?=[那这]))(.+)$`,
+  `^在?(.+?)的?(?<![最靠])(?:${RELATIONS.map(([, it]) => `(${it})`).join("|")})(?:${PLACED})?(?:的|(?=[那这]))(.+)$`,
+  "u",
 );
 const NEAREST_TO = /^(?:离|距离|靠近|挨着|紧挨着|最靠近)(.+?)(?:最近)?的(.+)$/;
-const SURFACES: Record<string, string> = { 桌: "table", 地: "floor", 架: "shelf", 台: "counter" };
+const SURFACES: Record<string, string> = { 桌: "table", 地: "floor", 架: "shelf", 台: "counter", 墙: "wall" };
 
 const ORDERS: [pattern: string, mild: string, extreme: string][] = [
   [`左${SIDE}?`, "left", "leftmost"],
@@ -56,7 +61,7 @@ const TWO_COLOURS = /([红黄蓝绿紫黑白灰橙粉])([红黄蓝绿紫黑白�
 const BARE_COLOUR = /(?<=^| )([深浅]?)([红黄蓝绿紫黑白灰])(?![瓜油板菜酒茶牙莓植萝豆枣薯椒包糖纸])(?=\S)/g;
 const PART =
   /^(?:把手|手柄|把儿?|柄|提手|盖子?|[瓶杯锅笔]盖|笔帽|[前后车]?轮子?|按钮|开关|屏幕|标签|喷头|壶嘴|抽屉|门|头|腿|尾巴|耳朵|帽子|靠背)$/;
-const COUNTED = "个只把本根支台件张块条双辆颗顶副部盏幅串";
+const COUNTED = "个只把本根支台件张块条双辆颗顶副部盏幅串扇";
 
 export const isChinese = (text: string): boolean => HAN.test(text);
 
@@ -69,12 +74,13 @@ export function inEnglishGrammar(text: string): string {
     .trim()
     .replace(ASKING, "")
     .replace(/(?:离|距离)(?:我|你|机器人|相机|镜头)|(?:图片?|画面|照片)[中里上]的?/g, "");
-  const doubt = /不是|不要|没有|除了|以外|或者?|还是/.test(bare) ? "not " : "";
-  return `${doubt}${phrase(bare || text)}`.replace(/ +/g, " ").trim();
+  const english = phrase(bare || text);
+  const doubt = /不是|不要|没有|除了|以外|或者?|还是/.test(bare) || UNREAD_PLACE.test(english) ? "not " : "";
+  return `${doubt}${english}`.replace(/ +/g, " ").trim();
 }
 
 function phrase(text: string): string {
-  const surface = /^([桌地])[子面板]?上(?=[最左右靠])/.exec(text);
+  const surface = /^([桌地墙])[子面板]?上(?=[最左右靠较比])/.exec(text);
   if (surface) return `${phrase(text.slice(surface[0].length))} on the ${SURFACES[surface[1]!]}`;
   const near = NEAREST_TO.exec(text);
   if (near) return `${phrase(near[2]!)} closest to the ${phrase(near[1]!)}`;
@@ -92,17 +98,21 @@ function thing(text: string): string {
       const ordinal = ["first", "second", "third", "fourth", "fifth"]["一二三四五".indexOf(nth)];
       return ` ${ordinal} ${side === "左" ? "left" : "right"} `;
     })
-    .replace(new RegExp(`所有的?|全部的?|[那这]些|[那这]?[两三四几][${COUNTED}]`, "g"), " all ")
+    .replace(new RegExp(`所有的?|全部的?|[那这]些|[那这]?[两三四几][${COUNTED}瓶盒罐]`, "g"), " all ")
     .replace(new RegExp(`(?:[那这]一?|一)[${COUNTED}]`, "g"), " ")
     .replace(/(?:[那这]一?|一)([瓶盒杯罐卷包袋碗盆])(.+色的?)?/g, " $2一$1");
   for (const [pattern, mild, extreme] of ORDERS) {
     words = words
       .replace(new RegExp(`最靠?(?:${pattern})的?`, "g"), ` ${extreme} `)
-      .replace(new RegExp(`(?<=^| |的)(?:比?较|靠|更)?(?:${pattern})(?:一点)?(?:的|(?= ))`, "g"), ` ${mild} `);
+      .replace(
+        new RegExp(`(?<=^| |的)(?:比?较|靠|更)?(?:${pattern})(?:一点)?(?:的|(?= |[躺倒横立竖站]着))`, "g"),
+        ` ${mild} `,
+      );
   }
   const colour = (_: string, shade: string, name: string): string =>
     ` ${/[深暗]/.test(shade) ? "dark " : shade ? "light " : ""}${COLOURS[name]} `;
   const pieces = words
+    .replace(/([深浅])色的?/g, (_, shade: string) => (shade === "深" ? " dark " : " light "))
     .replace(TWO_COLOURS, "$1色$2色")
     .replace(COLOUR, colour)
     .replace(/ +的|的 *$/g, " ")

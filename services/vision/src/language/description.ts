@@ -71,6 +71,8 @@ export function describedBy(phrase: string, classes: readonly string[] = [], dep
     .replace(ASKING, "")
     .replace(IN_VIEW, "")
     .replace(FROM_ROBOT, "")
+    .replace(/ (?:lying |laying )?on (?:its|their) sides?\b/, " lying")
+    .replace(/(?<=left|right) corner\b(?! of)/, "")
     .replace(CLOSEST_TO, " near");
   const clauses = [...text.matchAll(RELATION)].filter(({ index, 0: words }) => {
     const [before, after] = [text.slice(0, index), text.slice(index + words.length)];

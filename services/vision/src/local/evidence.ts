@@ -16,8 +16,6 @@ export interface Clues {
   owlKin: number;
   /** Its logit for the best everyday noun that names something else. */
   owlRival: number;
-  /** The logarithm of the kind's rank among those nouns. A colour cannot lift this. */
-  owlRank: number;
   /** How far the box scores behind the best. */
   behind: number;
   /** How far it scores ahead of every box elsewhere. */
@@ -48,8 +46,10 @@ export interface Clues {
   isForeign: number;
   /** SigLIP's logit for the phrase. */
   siglipWords: number;
-  /** The logarithm of the phrase's rank, by SigLIP, among the nouns that name something else. */
-  siglipRank: number;
+  /** How far, by SigLIP, the best noun that names something else is ahead of the phrase. */
+  siglipBehind: number;
+  /** How far the phrase fits worse than its bare noun, which means that its other words are untrue. */
+  siglipMisfit: number;
 }
 
 export type Weights = Partial<Clues> & { base: number };
@@ -59,7 +59,6 @@ export interface Listed {
   proposal: Proposal;
   box: Box;
   owlWords: number;
-  owlKind: number;
   owlKin: number;
   score: number;
 }
@@ -78,7 +77,7 @@ export const expectsSeveral = ({ orders, relations, plural }: Description): bool
 
 /** All but SigLIP's. `shortlist` has the best first. */
 export function firstClues(
-  { proposal, box, owlWords, owlKind, owlKin, score }: Listed,
+  { proposal, box, owlWords, owlKin, score }: Listed,
   shortlist: Listed[],
   thing: Thing,
   description: Description,
@@ -100,7 +99,6 @@ export function firstClues(
     owlWords,
     owlKin,
     owlRival: Math.max(...rivals.map((at) => proposal.nounLogits[at]!)),
-    owlRank: Math.log1p(rivals.filter((at) => proposal.nounLogits[at]! > owlKind).length),
     behind: shortlist[0]!.score - score,
     lead: isOneOfSeveral ? Math.max(lead, LEAD_AMONG_SEVERAL + score - shortlist[0]!.score) : lead,
     standsOut: score - last,
@@ -122,8 +120,9 @@ export function cropClues(crop: Embedding, { checker }: WordModels, reading: Rea
   const logit = (words: Embedding): number => checker!.logit(crop, words);
   const siglipWords = logit(reading.checker!.looks);
   const own = Math.max(siglipWords, logit(reading.checker!.kind));
-  const ahead = reading.rivals.filter((at) => logit(checker!.nouns[at]!) > own);
-  return { siglipWords, siglipRank: Math.log1p(ahead.length) };
+  const siglipBehind = Math.max(0, ...reading.rivals.map((at) => logit(checker!.nouns[at]!) - own));
+  const siglipMisfit = Math.max(0, logit(reading.checker!.name) - siglipWords);
+  return { siglipWords, siglipBehind, siglipMisfit };
 }
 
 /** The log odds that the box is the thing. */

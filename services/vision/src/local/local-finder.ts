@@ -24,7 +24,7 @@ interface Considered {
 }
 
 const DOUBTS: Record<NonNullable<Choice["doubt"]>, (name: string, unchecked: string) => string> = {
-  noun: (name) => `Local vision cannot check the word "${name}".`,
+  noun: (name, unchecked) => `Local vision cannot check the word "${unchecked.startsWith(name) ? name : unchecked}".`,
   wording: () => "Local vision cannot follow this wording.",
   several: (_, unchecked) => `Several things fit${unchecked && `, and local vision cannot check "${unchecked}"`}.`,
   weak: () => "Nothing in view clearly fits, but something may.",

@@ -2,6 +2,7 @@ import { bestFirst, mean } from "@robot-control/geometry";
 import { LRUCache } from "lru-cache";
 import { dot, type Embedding, promptFor } from "../detector/embedding.ts";
 import type { WordModels } from "../detector/model.ts";
+import type { Description } from "../language/description.ts";
 import { EVERYDAY_NOUNS } from "../language/everyday-nouns.ts";
 import { SYNONYM } from "./thresholds.ts";
 
@@ -13,7 +14,7 @@ export interface Words {
 
 export interface Reading {
   proposer: Words;
-  checker?: Words | undefined;
+  checker?: (Words & { name: Embedding }) | undefined;
   /** The everyday nouns that come nearest to the kind, as indices. */
   kin: number[];
   /** The everyday nouns that name something else. */
@@ -39,7 +40,7 @@ export class Reader {
     this.#nouns = nouns.map((noun) => this.#centred(noun));
   }
 
-  async read(looks: string, kind: string): Promise<Reading> {
+  async read({ looks, kind, name }: Description): Promise<Reading> {
     const { proposer, checker } = this.models;
     const likeness = await this.#likenessTo(kind);
     const nouns = bestFirst([...likeness.keys()], (at) => likeness[at]!);
@@ -52,7 +53,11 @@ export class Reader {
         looks: await this.#text(proposer, await this.#inEnglish(looks)),
         kind: await this.#text(proposer, await this.#inEnglish(kind)),
       },
-      checker: checker && { looks: await this.#text(checker, looks), kind: await this.#text(checker, kind) },
+      checker: checker && {
+        looks: await this.#text(checker, looks),
+        kind: await this.#text(checker, kind),
+        name: await this.#text(checker, name),
+      },
       isForeign: isForeign(kind),
       kin: nouns.slice(0, 3).filter((at) => likeness[at]! > 0.8 * likeness[nouns[0]!]!),
       rivals: nouns.filter((at) => likeness[at]! < SYNONYM && !overlaps(EVERYDAY_NOUNS[at]!)),

@@ -49,7 +49,7 @@ export async function analyse(frame: Frame, model?: ClassModel | Reader): Promis
   const thingIn = (it: Detection): Thing => sameAs(it, solids, SNAP_IOU) ?? weigh!(detectedThing(it, palette, view));
   const { jpeg, width, height } = frame;
   const sight = reader && new Sight(reader, proposals, { jpeg, width, height }, thingIn);
-  return { things, hasDepth: Boolean(view), classes: detector?.classes ?? [], sight };
+  return { things, width, hasDepth: Boolean(view), classes: detector?.classes ?? [], sight };
 }
 
 function sameAs({ box }: Detection, things: Thing[], least = SAME_THING_IOU): Thing | undefined {

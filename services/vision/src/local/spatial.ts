@@ -64,6 +64,8 @@ export function relationFit(relation: RelationName, thing: Thing, anchors: Thing
   )
     return 0;
   const [anchor, other = anchor] = anchors as [Thing, Thing?];
+  // Such a box is the vessel again, or its inside.
+  if (relation === "inside" && !thing.shape && boxArea(thing.box) > 0.5 * boxArea(anchor.box)) return 0;
   const at = placer([thing, ...anchors]);
   const [ahead, left, up] = (["ahead", "left", "up"] as const).map((axis) => at(thing)[axis] - at(anchor)[axis]) as [
     number,
@@ -94,7 +96,7 @@ export function relationFit(relation: RelationName, thing: Thing, anchors: Thing
 
   if (relation === "left" || relation === "right") return toward(relation === "left" ? left : -left, ahead);
   if (relation === "behind" || relation === "front") return toward(relation === "behind" ? ahead : -ahead, left);
-  if (relation === "beside") return ramp(gap, 7, 1);
+  if (relation === "beside") return ramp(gap, 7, 0.7);
   if (relation === "on") return up > 0 || isSmall ? stacked(thing, anchor) : 0;
   if (relation === "above") return overhangs(thing.box, anchor.box);
   if (relation === "under")

@@ -43,6 +43,8 @@ export interface Thing {
 
 export interface Scene {
   things: Thing[];
+  /** The picture's, in pixels. */
+  width: number;
   hasDepth: boolean;
   /** What the detector could have named. Empty if it did not run. */
   classes: readonly string[];

@@ -15,7 +15,7 @@ export const SAME_THING_IOU = 0.55;
 /** A model's box takes the outline of a solid in depth that it overlaps by this much. */
 export const SNAP_IOU = 0.6;
 /** So many of OWL-ViT's boxes are weighed for a phrase. The right one is hardly ever further down. */
-export const SHORTLIST = 12;
+export const SHORTLIST = 20;
 /** SigLIP's checks for one phrase. Each costs a quarter of looking at the frame, but "the left cup" needs every cup. */
 export const MOST_CHECKS = { one: 4, several: 8, unanswered: 8 };
 /** Once one box is sure, those this far behind the likeliest, in log odds, are not checked. */
@@ -26,6 +26,14 @@ export const LIKE_THE_BEST = { one: [0.3, 2], several: [2.5, 5] } as const;
 export const TOO_CLOSE = 1;
 /** What a box gains, in log odds, by being where the phrase says that the thing is. */
 export const ANCHORED = 1;
+/** In a phrase with a relation, log odds past these count for little. */
+export const SURE_ENOUGH = 0.5;
+/** The log odds that a box loses for each unit of the logarithm of its relation's fit. */
+export const PLACE_WEIGHT = 7;
+/** Past this `lacksColour`, half of the boxes that the models are sure of are wrong. */
+export const NO_SUCH_COLOUR = 0.75;
+/** With no SigLIP, a box is of another kind if OWL-ViT puts another noun this many logits ahead. */
+export const OTHER_KIND = 2;
 /** What an anchor gains. Who says "the cup on the tray" takes the tray for granted. */
 export const PRESUMED = 1.2;
 /** The log odds from which a box cannot be ruled out, is given, and is given even beside its like. */
@@ -36,43 +44,44 @@ export const ODDS = {
 /** A logistic regression over the clues in evidence.ts, before SigLIP's check and after it. */
 export const WEIGHTS: Record<"unchecked" | "checked", Weights> = {
   unchecked: {
-    base: -1.61,
-    owlWords: 0.41,
-    owlKin: 0.22,
-    owlRival: -0.49,
-    behind: -0.08,
-    lead: 0.32,
-    standsOut: 0.23,
-    isHeld: -0.02,
-    holds: -0.09,
-    isOnAThing: -0.07,
-    fillsPicture: -1.22,
-    offShape: -2.04,
-    hasColour: 1.02,
-    offColour: -3.69,
-    lacksColour: -1.31,
-    isSolid: 0.54,
-    hasShape: 0.86,
+    base: -1.89,
+    owlWords: 0.4,
+    owlKin: 0.17,
+    owlRival: -0.51,
+    behind: -0.13,
+    lead: 0.31,
+    standsOut: 0.21,
+    isHeld: -0.2,
+    holds: 0.03,
+    isOnAThing: -0.06,
+    fillsPicture: -1.72,
+    offShape: -2.0,
+    hasColour: 1.3,
+    offColour: -3.02,
+    lacksColour: -1.28,
+    isSolid: 0.3,
+    hasShape: 0.51,
   },
   checked: {
-    base: 0.38,
-    owlWords: 0.17,
-    owlRival: -0.4,
-    behind: -0.23,
-    lead: 0.31,
-    isHeld: -0.58,
-    holds: -0.39,
-    isOnAThing: -0.29,
-    fillsPicture: -0.61,
-    offShape: -1.75,
-    hasColour: 0.37,
-    offColour: -2.33,
-    lacksColour: -1.4,
-    isSolid: 0.95,
-    hasShape: 0.41,
-    isForeign: 1.0,
-    siglipWords: 0.35,
-    siglipRank: -0.47,
+    base: 0.76,
+    owlWords: 0.2,
+    owlRival: -0.29,
+    behind: -0.3,
+    lead: 0.23,
+    isHeld: -0.55,
+    holds: -0.3,
+    isOnAThing: -0.26,
+    fillsPicture: -1.23,
+    offShape: -1.72,
+    hasColour: 0.54,
+    offColour: -1.45,
+    lacksColour: -1.18,
+    isSolid: 0.64,
+    hasShape: 0.21,
+    isForeign: 0.97,
+    siglipWords: 0.32,
+    siglipBehind: -0.3,
+    siglipMisfit: -0.58,
   },
 };
 /** An everyday noun this like the phrase's own is another word for it, and so is no rival. */

@@ -10,11 +10,15 @@ import {
   ANCHORED,
   LIKE_THE_BEST,
   MOST_CHECKS,
+  NO_SUCH_COLOUR,
   ODDS,
+  OTHER_KIND,
   OUT_OF_THE_RUNNING,
+  PLACE_WEIGHT,
   PRESUMED,
   SHORTLIST,
   SURE,
+  SURE_ENOUGH,
   TOO_CLOSE,
   WEIGHTS,
 } from "./thresholds.ts";
@@ -36,7 +40,7 @@ export function shortlist(sight: Sight, description: Description, reading: Readi
   const all = sight.proposals.filter(isPart).map((proposal): Listed => {
     const [owlWords, owlKind] = [logitOf(proposal, reading.proposer.looks), logitOf(proposal, reading.proposer.kind)];
     const owlKin = Math.max(...reading.kin.map((at) => proposal.nounLogits[at]!));
-    return { proposal, box: proposal.box, owlWords, owlKind, owlKin, score: owlWords + Math.max(owlKind, owlKin - 1) };
+    return { proposal, box: proposal.box, owlWords, owlKin, score: owlWords + Math.max(owlKind, owlKin - 1) };
   });
   return bestBoxes(all, ({ score }) => score, SHORTLIST).map((listed, _, best) => {
     const thing = sight.thingOf(listed.proposal);
@@ -69,6 +73,10 @@ async function checkTheLikeliest(
   }
 }
 
+/** The models never overrule a thing's own pixels, and its colour never stands in for its kind. */
+const isBarred = ({ clues, isChecked }: Weighed): boolean =>
+  clues.lacksColour! > NO_SUCH_COLOUR || (!isChecked && clues.owlRival! - clues.owlKin! > OTHER_KIND);
+
 /** How the likeliest boxes stand against a description, by the models of words. */
 export async function wordFits(
   sight: Sight,
@@ -76,7 +84,7 @@ export async function wordFits(
   setting: Setting,
   isAnchor: boolean,
 ): Promise<Fit[]> {
-  const reading = await sight.reader.read(description.looks, description.kind);
+  const reading = await sight.reader.read(description);
   const all = shortlist(sight, description, reading, setting.wholes);
   const limits = ODDS[reading.checker ? "full" : "small"];
   const sure = limits.sure - (isAnchor ? PRESUMED : 0);
@@ -86,7 +94,11 @@ export async function wordFits(
   const judged = all.filter(({ isChecked }) => isChecked || !reading.checker);
   const fitOf = ({ thing }: Weighed): number => setting.fit(thing) * postureFit(thing, description);
   const oddsIn = (it: Weighed): number => it.odds + (setting.isAnchored ? ANCHORED * ramp(fitOf(it), 0.4, 0.8) : 0);
-  const placedOdds = (it: Weighed): number => oddsIn(it) + 3 * Math.log(fitOf(it) + 0.02);
+  // Among things that surely fit, a relation picks by place, and not by which is the finest example.
+  const capOf = (it: Weighed): number =>
+    description.relations.length && !setting.wholes ? SURE_ENOUGH + 0.2 * it.odds : Infinity;
+  const placedOdds = (it: Weighed): number =>
+    Math.min(oddsIn(it), capOf(it)) + PLACE_WEIGHT * Math.log(fitOf(it) + 0.02);
   const [leader] = bestFirst(judged, placedOdds);
   if (!leader) return [];
   const best = oddsIn(leader);
@@ -102,7 +114,7 @@ export async function wordFits(
     const odds = oddsIn(it) + Math.log(placed + 0.1);
     return {
       thing: it.thing,
-      sure: own(it) * placed,
+      sure: own(it) * placed * (isBarred(it) ? 0.9 * SURE : 1),
       isAsGood: judged.includes(it) && placedOdds(it) > placedOdds(leader) - TOO_CLOSE,
       isPlain: it.odds > limits.plain,
       isPossible: odds > limits.possible && (judged.includes(it) || it.odds > limits.sure),
