@@ -70,9 +70,7 @@ it("stays latched, and says why, when the state folder cannot be used", async ()
   writeFileSync(rig.settings.state.dir, "");
   const service = await rig.startService();
   expect(await isLatched(service)).toBe(true);
-  await expect(service.client.setEstop({}, CALL)).rejects.toThrow(
-    /is latched, but may not survive a restart.*state\.dir/,
-  );
+  expect((await service.client.setEstop({}, CALL)).warning).toMatch(/is stopped, .* not survive a restart.*state\.dir/);
   await service.client.setEstop({ release: true }, CALL).catch(() => {});
   expect(await isLatched(service)).toBe(true);
 });

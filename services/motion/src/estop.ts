@@ -19,12 +19,7 @@ export class Estop {
     private readonly stopBase: () => void,
   ) {
     const onMessage = ({ data }: { data: boolean }): void => {
-      if (!data || this.#isLatchedHere) return;
-      try {
-        this.latch();
-      } catch (error) {
-        log.error((error as Error).message);
-      }
+      if (data && !this.#isLatchedHere) this.latch();
     };
     const subscribe = (qos: Qos): Closable => ros.subscribe("std_msgs/msg/Bool", topic, qos, onMessage);
     // The first hears every publisher, and the second loses nothing.
@@ -42,17 +37,18 @@ export class Estop {
     return this.#isLatchedHere || this.state.has("estop");
   }
 
-  /** Stops first. Throws if the latch will not survive a restart. */
-  latch(): void {
+  /** Stops first. Gives a warning if the latch will not survive a restart. */
+  latch(): string | undefined {
     this.#isLatchedHere = true;
     this.stopBase();
     this.log.warn("The emergency stop is latched.");
     try {
       this.state.set("estop");
+      return undefined;
     } catch (error) {
-      throw new Error(
-        `The emergency stop is latched, but may not survive a restart: ${(error as Error).message}. Set state.dir to a folder that can be written.`,
-      );
+      const warning = `The robot is stopped, but the latch may not survive a restart: ${(error as Error).message}. Set state.dir to a folder that can be written.`;
+      this.log.error(warning);
+      return warning;
     }
   }
 

@@ -25,8 +25,8 @@ export function motionHandlers(robot: Robot, mover: Mover, estop: Estop): Handle
 
     setEstop({ release }) {
       try {
-        if (release) estop.release();
-        else estop.latch();
+        if (!release) return { warning: estop.latch(), estop: true };
+        estop.release();
       } catch (error) {
         throw new RpcError(Status.FAILED_PRECONDITION, (error as Error).message);
       }
