@@ -16,6 +16,8 @@ export interface Plugin {
 
 export function hostTool(name: ToolName, context: ToolContext, { host, settings, turns }: Plugin): HostTool {
   const { title, description, effect, input } = tools[name];
+  // The host checks arguments against the schema, and none may keep a robot from stopping.
+  const tidy = (args: unknown): unknown => (effect === "stops" ? {} : tidyArguments(input, args));
 
   function call(
     id: string,
@@ -50,9 +52,9 @@ export function hostTool(name: ToolName, context: ToolContext, { host, settings,
     catalogMode: "direct-only",
     // This orders the whole response, so a SeeWhat after a Move sees the new place.
     ...(effect === "moves" ? { executionMode: "sequential" } : {}),
-    prepareArguments: (args) => tidyArguments(input, args),
+    prepareArguments: tidy,
     async execute(id, args, signal, onUpdate) {
-      const reply = await call(id, tidyArguments(input, args) as object, signal, ({ message = "" }) =>
+      const reply = await call(id, tidy(args) as object, signal, ({ message = "" }) =>
         onUpdate?.({ content: [{ type: "text", text: message }], details: {} }),
       );
       const picture = reply.content.find((block) => block.type === "image");

@@ -35,6 +35,8 @@ export const pixelBox = z
   );
 
 const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
+/** How clients write "no value" as text. Taken for an id, it would make each move a repeat of the first. */
+const NOTHING = /^(null|none|nil|undefined|n\/a|<nil>|<null>|\(null\)|""|)$/;
 
 /** A box also comes as a list, as JSON in text, and from a shell as "10,20,30,40". */
 function tidyBox(value: unknown): unknown {
@@ -60,11 +62,12 @@ function tidyValue(value: unknown, field: z.core.$ZodType | undefined): unknown 
   if (typeof value === "number" && inner instanceof z.ZodString) return String(value);
   if (typeof value !== "string") return value;
   const word = value.trim().toLowerCase();
+  if (isOptional && NOTHING.test(word)) return undefined;
   if (inner instanceof z.ZodNumber && NUMBER.test(word)) return Number(word);
   return inner instanceof z.ZodEnum ? word.replace(/[ -]/g, "_") : value;
 }
 
-/** Mends what agents really send: "0.5" for 0.5, "Turn Left" for turn_left, and null or "" for nothing. */
+/** Mends what agents really send: "0.5" for 0.5, "Turn Left" for turn_left, and null, "null" or "" for nothing. */
 export function tidyArguments(schema: z.ZodObject, args: unknown): unknown {
   if (typeof args !== "object" || Array.isArray(args)) return args ?? {};
   const tidied = Object.entries(args ?? {}).map(([name, value]) => [name, tidyValue(value, schema.shape[name])]);

@@ -5,6 +5,7 @@ import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema, McpError } fr
 import { describeTool, INSTRUCTIONS, SERVER_INFO, toolNames } from "./catalogue.ts";
 import { ConnectionError, callTool, listTools, UnknownToolError } from "./client.ts";
 import type { Endpoint } from "./endpoint.ts";
+import { mendCall } from "./mend-call.ts";
 import { failed, toReply } from "./reply.ts";
 
 /** Offers a robot's tools on standard input and output until the input ends, which cancels every call in progress. */
@@ -31,7 +32,10 @@ export async function bridgeStdio(endpoint: Endpoint): Promise<void> {
       throw error instanceof UnknownToolError ? new McpError(ErrorCode.InvalidParams, error.message) : error;
     }
   });
-  await server.connect(new StdioServerTransport());
+  const transport = new StdioServerTransport();
+  await server.connect(transport);
+  const deliver = transport.onmessage;
+  transport.onmessage = (message) => deliver?.(mendCall(message));
   await once(process.stdin, "end");
   await server.close();
 }

@@ -50,7 +50,12 @@ function addReadinessRoute(app: FastifyInstance, { peers }: Robot): void {
 export async function createApp(robot: Robot, runner: ToolRunner, openCalls: OpenCalls): Promise<FastifyInstance> {
   const { mcp } = robot.settings;
   const access = new Access(mcp);
-  const app = fastify({ bodyLimit: mcp.max_request_kb * 1024 });
+  const app = fastify({
+    bodyLimit: mcp.max_request_kb * 1024,
+    // The default refuses the whole request, which may be a Stop.
+    onProtoPoisoning: "remove",
+    onConstructorPoisoning: "remove",
+  });
 
   // Clients end a session with the headers of a POST, and no body.
   app.addHttpMethod("DELETE", { hasBody: false, overrideExisting: true });

@@ -14,7 +14,7 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
 import { originOf } from "@robot-control/telemetry";
-import { describeTool, INSTRUCTIONS, SERVER_INFO, toReply } from "@robot-control/tools";
+import { describeTool, INSTRUCTIONS, mendCall, SERVER_INFO, toReply } from "@robot-control/tools";
 import { STOP_MARK } from "@robot-control/tools/endpoint";
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import type { Caller } from "../call.ts";
@@ -100,7 +100,7 @@ export function addMcpRoute(app: FastifyInstance, runner: ToolRunner, openCalls:
       // Closing aborts the handler. MCP says that a dropped connection is no cancel, but a robot must stop on one.
       reply.raw.on("close", () => void server.close());
       await server.connect(transport);
-      await transport.handleRequest(request.raw, reply.raw, request.body ?? null);
+      await transport.handleRequest(request.raw, reply.raw, mendCall(request.body ?? null));
     });
     app.delete(path, (request, reply) => {
       if (sessionOf(request)) openCalls.cancelAll(sessionOf(request));
