@@ -34,6 +34,16 @@ function crossedLimits({ settings, sources }: LoadedSettings): string[] {
   });
 }
 
+/** Whoever holds the other token would be the operator. */
+function sharedOperatorToken({ settings, sources }: LoadedSettings): string[] {
+  const { operator_token } = settings.mcp;
+  const twin = (["mcp", "grpc"] as const).find((section) => settings[section].token === operator_token);
+  if (!operator_token || !twin) return [];
+  return [
+    `${sources["mcp.operator_token"]}: mcp.operator_token is the same as ${twin}.token, so it would keep nobody out. Make another with: openssl rand -hex 24`,
+  ];
+}
+
 /** Flags win over the environment; then come the model saved in the console, the settings file, robot_info.json and the preset. */
 export function loadSettings(options: LoadOptions = {}): LoadedSettings {
   const { flags = [], env = process.env } = options;
@@ -76,7 +86,7 @@ export function loadSettings(options: LoadOptions = {}): LoadedSettings {
   if (sources["vision.base_url"]) sources["vision.mode"] ??= `the endpoint from ${sources["vision.base_url"]}`;
 
   const loaded = { settings: settingsWith(values as PartialSettings), sources, warnings };
-  const crossed = crossedLimits(loaded);
-  if (crossed.length > 0) throw new SettingsError(...crossed);
+  const conflicts = [...crossedLimits(loaded), ...sharedOperatorToken(loaded)];
+  if (conflicts.length > 0) throw new SettingsError(...conflicts);
   return loaded;
 }

@@ -5,7 +5,7 @@ import { type Settings, settingsWith } from "./settings.ts";
 
 export type { Logger };
 
-const SECRET_FIELDS = ["api_key", "apiKey", "token", "authorization"];
+const SECRET_FIELDS = ["api_key", "apiKey", "token", "operator_token", "authorization"];
 
 /** Logs lines of JSON to standard error, as standard output is for results. */
 export function createLogger(settings: Settings = settingsWith(), stream: DestinationStream = process.stderr): Logger {

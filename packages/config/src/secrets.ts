@@ -13,3 +13,7 @@ export function secretHider(settings: Settings): (text: string) => string {
     .flatMap((value) => [JSON.stringify(value).slice(1, -1), value]);
   return (text) => secrets.reduce((hidden, secret) => hidden.replaceAll(secret, "[redacted]"), text);
 }
+
+/** The refusal, over HTTP and gRPC alike. */
+export const OPERATOR_ONLY =
+  "Only the operator may do this. It needs the token that the robot has in mcp.operator_token.";

@@ -3,6 +3,8 @@
 export interface Setup {
   /** The tools that are offered. */
   tools: string[];
+  /** False if a release, or a change of the model, needs another token than the page signed in with. */
+  isOperator: boolean;
   drive: string;
   footprint: { lengthM: number; widthM: number; offsetM: number };
   reach: { minX: number; maxX: number; minY: number; maxY: number };

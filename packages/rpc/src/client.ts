@@ -12,6 +12,8 @@ export interface CallOptions {
   /** Every call has a deadline. */
   readonly timeoutMs: number;
   readonly signal?: AbortSignal | undefined;
+  /** In place of the client's own, for a call that needs the operator's. */
+  readonly token?: string | undefined;
 }
 
 type Method<M> = M extends { input: infer I extends DescMessage; output: infer O extends DescMessage }
@@ -44,9 +46,10 @@ export function connectReplicas<S extends DescService>(
   return clientOn(watchedLink(addresses, security, service.typeName), service, security.token);
 }
 
-function clientOn<S extends DescService>(link: Link, service: S, token: string | undefined): Client<S> {
+function clientOn<S extends DescService>(link: Link, service: S, ownToken: string | undefined): Client<S> {
   /** All that a call of either kind needs. */
-  function prepare(method: Definition, request: object, { timeoutMs, signal }: CallOptions, activity?: Activity) {
+  function prepare(method: Definition, request: object, options: CallOptions, activity?: Activity) {
+    const { timeoutMs, signal, token = ownToken } = options;
     if (signal?.aborted) throw new RpcError(Status.CANCELLED, "The call was cancelled.", true);
     const { channel, lost } = link.open();
     const metadata = new Metadata();

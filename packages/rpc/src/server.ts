@@ -1,6 +1,6 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import { promisify } from "node:util";
-import type { DescMessage, DescMethod, DescService, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
+import type { DescMessage, DescMethod, DescService, Message, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
 import {
   Server,
   type ServerUnaryCall,
@@ -9,6 +9,7 @@ import {
   type sendUnaryData,
   type UntypedHandleCall,
 } from "@grpc/grpc-js";
+import { OPERATOR_ONLY } from "@robot-control/config";
 import { begin, originOf } from "@robot-control/telemetry";
 import { HealthImplementation } from "grpc-health-check";
 import { addReflection } from "./reflection.ts";
@@ -33,10 +34,18 @@ export type Handlers<S extends DescService> = { [Name in keyof S["method"]]: Han
 
 type LogLine = (details: object, message: string) => void;
 
+/** For each method that may need the operator's token, whether this request does. */
+export type OperatorOnly<S extends DescService> = {
+  [Name in keyof S["method"]]?: (request: MessageShape<S["method"][Name]["input"]>) => boolean;
+};
+
 /** If a token is set, every call but health and reflection must carry it as a bearer token. */
-export interface ServeOptions extends Security {
+export interface ServeOptions<S extends DescService = DescService> extends Security {
   /** `host:port`. Port 0 takes any free one. */
   readonly listen: string;
+  /** If set, it may do all that `token` may, and it alone may make the calls in `operatorOnly`. */
+  readonly operatorToken?: string | undefined;
+  readonly operatorOnly?: OperatorOnly<S>;
   /** Gets a line for each call, and an error for each that fails with no `RpcError`, which is a bug. */
   readonly log?: { error: LogLine; info?: LogLine; debug?: LogLine };
 }
@@ -55,20 +64,28 @@ const SHUTDOWN_GRACE_MS = 1000;
 
 const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
 
-function checkToken(call: Call, token: string | undefined): void {
-  if (!token || timingSafeEqual(digest(String(call.metadata.get("authorization")[0])), digest(`Bearer ${token}`)))
-    return;
-  throw new RpcError(Status.UNAUTHENTICATED, "The gRPC token is missing or wrong. Set the same one on both sides.");
+const carries = (call: Call, token: string): boolean =>
+  timingSafeEqual(digest(String(call.metadata.get("authorization")[0])), digest(`Bearer ${token}`));
+
+function checkToken(call: Call, method: DescMethod, { token, operatorToken, operatorOnly }: ServeOptions): void {
+  if (operatorToken && carries(call, operatorToken)) return;
+  if (token && !carries(call, token)) {
+    throw new RpcError(Status.UNAUTHENTICATED, "The gRPC token is missing or wrong. Set the same one on both sides.");
+  }
+  if (operatorToken && operatorOnly?.[method.localName]?.(call.request as Message)) {
+    throw new RpcError(Status.PERMISSION_DENIED, OPERATOR_ONLY);
+  }
 }
 
-function adapt(method: DescMethod, handler: AnyHandler, { token, log }: ServeOptions): UntypedHandleCall {
+function adapt(method: DescMethod, handler: AnyHandler, options: ServeOptions): UntypedHandleCall {
+  const { log } = options;
   async function handle(call: Call, send?: (response: object) => void): Promise<object> {
     const abort = new AbortController();
     const onCancel = (): void => abort.abort(new RpcError(Status.CANCELLED, "The call was cancelled."));
     call.on("cancelled", onCancel);
     if (call.cancelled) onCancel();
     try {
-      checkToken(call, token);
+      checkToken(call, method, options);
       const context = { signal: abort.signal, deadlineMs: Number(call.getDeadline()) };
       return (await handler(call.request, context, send)) as object;
     } catch (error) {
@@ -120,7 +137,7 @@ function adapt(method: DescMethod, handler: AnyHandler, { token, log }: ServeOpt
 export async function serve<S extends DescService>(
   service: S,
   handlers: Handlers<S>,
-  options: ServeOptions,
+  options: ServeOptions<S>,
 ): Promise<RunningService> {
   const credentials = serverCredentials(options.listen, options);
   const server = new Server({ ...CHANNEL_OPTIONS, ...(isOnNetwork(options.listen) && KEEPALIVE_OPTIONS) });
@@ -128,7 +145,9 @@ export async function serve<S extends DescService>(
     Object.fromEntries(service.methods.map((method) => [method.localName, make(method)]));
   server.addService(
     byName(methodDefinition),
-    byName((method) => adapt(method, (handlers[method.localName] as AnyHandler).bind(handlers), options)),
+    byName((method) =>
+      adapt(method, (handlers[method.localName] as AnyHandler).bind(handlers), options as ServeOptions),
+    ),
   );
   const health = new HealthImplementation({ "": "SERVING", [service.typeName]: "SERVING" });
   health.addToServer(server);

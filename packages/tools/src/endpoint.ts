@@ -6,6 +6,20 @@ export const DEFAULT_URL = "http://127.0.0.1:8000/mcp";
  */
 export const STOP_MARK = "robot-control/stop-mark";
 
+/**
+ * A header, for a request that must not be carried out late. Its value is from `GET /ticket`, and holds for
+ * `TICKET_LIFE_MS`, or until a stop or a restart. A request without one is taken whenever it arrives.
+ */
+export const TICKET_HEADER = "robot-control-ticket";
+export const TICKET_LIFE_MS = 2000;
+
+/** The answer to `POST /estop` and `POST /estop/release`. */
+export interface EstopState {
+  estop: boolean;
+  /** Set if the robot is stopped, but the latch may not survive a restart. */
+  warning?: string | undefined;
+}
+
 export interface Endpoint {
   url: URL;
   token?: string | undefined;

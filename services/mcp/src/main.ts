@@ -9,6 +9,7 @@ import { OpenCalls } from "./http/open-calls.ts";
 import { KeptFrames } from "./kept-frames.ts";
 import { createPeers, type Peers } from "./peers.ts";
 import { Pictures } from "./pictures/pictures.ts";
+import { publishMotion } from "./publish-motion.ts";
 import { Speaker } from "./speaker.ts";
 import { ToolRunner } from "./tool-runner.ts";
 import type { Robot } from "./tools/handler.ts";
@@ -41,6 +42,7 @@ export async function startMcp({ settings, log }: { settings: Settings; log: Log
   const openCalls = new OpenCalls();
   const app = await createApp(robot, runner, openCalls);
   const listening = await listen(app.routing, settings.mcp);
+  const published = publishMotion(robot.peers, listening.port, settings, log);
   return {
     address: listening.address,
     url: `http://${listening.address}/mcp`,
@@ -50,6 +52,7 @@ export async function startMcp({ settings, log }: { settings: Settings; log: Log
       openCalls.cancelAll();
       robot.speaker.close();
       await sleep(SHUTDOWN_GRACE_MS);
+      published.close();
       await listening.close();
       for (const peer of Object.values(robot.peers)) peer.close();
       robot.keptFrames.clear();

@@ -6,6 +6,8 @@ const HEALTH_TIMEOUT_MS = 2000;
 
 /** A service that the facade calls. It begins as starting, and then has an address or is turned off. */
 export class Peer<Service extends DescService = DescService> {
+  /** Hears each address that it is given. */
+  onDial: ((address: string) => void) | undefined;
   #client: Client<Service> | undefined;
   #address = "";
   #offReason: string | undefined;
@@ -30,6 +32,7 @@ export class Peer<Service extends DescService = DescService> {
     this.#client?.close();
     this.#address = address;
     this.#client = connect(this.service, address, this.security);
+    this.onDial?.(address);
   }
 
   turnOff(reason: string): void {

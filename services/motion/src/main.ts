@@ -38,7 +38,13 @@ export async function startMotion({ settings, ros, log, listen }: MotionOptions)
     );
   }
 
-  const options = { ...settings.grpc, listen: listen ?? settings.grpc.motion_listen, log };
+  const options = {
+    ...settings.grpc,
+    listen: listen ?? settings.grpc.motion_listen,
+    log,
+    operatorToken: settings.mcp.operator_token,
+    operatorOnly: { setEstop: ({ release }: { release: boolean }) => release },
+  };
   const server = await serve(MotionService, motionHandlers(robot, mover, estop), options).catch((error: Error) => {
     closeParts();
     throw error;

@@ -98,7 +98,10 @@ export async function startVision({ settings, ros, log, listen }: VisionOptions)
     announcer?.close();
     await pipeline.detector?.close();
   }
-  const server = await serve(VisionService, handlers, { ...settings.grpc, listen, log }).catch(async (error) => {
+  // A test counts too: it sends the saved key, and reaches any address from the robot.
+  const operatorOnly = { setModel: () => true, testModel: () => true };
+  const options = { ...settings.grpc, listen, log, operatorToken: settings.mcp.operator_token, operatorOnly };
+  const server = await serve(VisionService, handlers, options).catch(async (error) => {
     await release();
     throw error;
   });

@@ -5,6 +5,9 @@ export const mcp = z.strictObject({
   host: z.string().min(1).default("127.0.0.1").describe("The address to listen on. Any but loopback needs a token."),
   port: z.int().min(0).max(65535).default(8000).describe("The port to listen on. 0 takes a free one."),
   token: secret().optional().describe("The bearer token that clients must send. `ROBOT_CONTROL_TOKEN` also sets it."),
+  operator_token: secret()
+    .optional()
+    .describe("Once set, only this token releases the e-stop or changes the vision model. Keep it from agents."),
   loopback_without_token: z
     .boolean()
     .default(false)

@@ -1,6 +1,7 @@
 import type { Pulse, Setup } from "@robot-control/console/api";
 import type { FastifyInstance } from "fastify";
 import { Call } from "../call.ts";
+import type { Access } from "../http/access.ts";
 import { ToolFailure } from "../tool-failure.ts";
 import type { ToolRunner } from "../tool-runner.ts";
 import { getStatus } from "../tools/get-status.ts";
@@ -33,9 +34,10 @@ async function readBase({ peers }: Robot): Promise<Pick<Pulse, "base" | "basePro
   }
 }
 
-function setupOf({ settings: { motion, pose } }: Robot, tools: string[]): Setup {
+function setupOf({ settings: { motion, pose } }: Robot, tools: string[], isOperator: boolean): Setup {
   return {
     tools,
+    isOperator,
     drive: motion.drive,
     footprint: {
       lengthM: motion.footprint_length_m,
@@ -47,14 +49,14 @@ function setupOf({ settings: { motion, pose } }: Robot, tools: string[]): Setup 
 }
 
 /** The page asks for all that it shows, so nothing is done while none is open. It calls tools over /mcp, like any client. */
-export function addConsole(app: FastifyInstance, robot: Robot, runner: ToolRunner): void {
+export function addConsole(app: FastifyInstance, robot: Robot, runner: ToolRunner, access: Access): void {
   const timeline = new Timeline(robot.settings);
   runner.on("call", (record) => timeline.add(record));
   addPage(app);
   app.register(
     async (routes) => {
       routes.addHook("onRequest", async (_, reply) => void reply.header("cache-control", "no-store"));
-      routes.get("/setup", () => setupOf(robot, runner.offered));
+      routes.get("/setup", ({ headers }) => setupOf(robot, runner.offered, access.isOperator(headers)));
       routes.get<{ Querystring: { run?: string; after?: string } }>("/pulse", async ({ query }): Promise<Pulse> => {
         const base = await readBase(robot);
         const calls = timeline.after(query.run === timeline.run ? Number(query.after) : 0);

@@ -1,5 +1,6 @@
 import type { ModelForm, ModelInUse } from "@robot-control/console/api";
 import type { FastifyInstance } from "fastify";
+import { passRefusal } from "../http/http-refusal.ts";
 import type { Robot } from "../tools/handler.ts";
 import { whileConnected } from "./while-connected.ts";
 
@@ -15,7 +16,10 @@ const body = {
 };
 
 /** The key passes through to vision, which alone keeps it. */
-export function addModelRoutes(routes: FastifyInstance, { peers: { vision } }: Robot): void {
+export function addModelRoutes(routes: FastifyInstance, { peers: { vision }, settings }: Robot): void {
+  const operatorOnly = { schema: { body }, config: { isOperatorOnly: true } };
+  const asOperator = { timeoutMs: TEST_TIMEOUT_MS, token: settings.mcp.operator_token };
+
   async function inUse(): Promise<ModelInUse> {
     const { choice, hasKey, lockedBy } = await vision.useOwn((client) =>
       client.getModel({}, { timeoutMs: TIMEOUT_MS }),
@@ -25,13 +29,15 @@ export function addModelRoutes(routes: FastifyInstance, { peers: { vision } }: R
   }
 
   routes.get("/model", inUse);
-  routes.put<{ Body: ModelForm }>("/model", { schema: { body } }, async (request) => {
-    await vision.useOwn((client) => client.setModel({ choice: request.body }, { timeoutMs: TEST_TIMEOUT_MS }));
+  routes.put<{ Body: ModelForm }>("/model", operatorOnly, async (request) => {
+    await vision.useOwn((client) => client.setModel({ choice: request.body }, asOperator).catch(passRefusal));
     return inUse();
   });
-  routes.post<{ Body: ModelForm }>("/model/test", { schema: { body } }, async (request, reply) => {
-    const options = { timeoutMs: TEST_TIMEOUT_MS, signal: whileConnected(reply) };
-    const { works, reason } = await vision.useOwn((client) => client.testModel({ choice: request.body }, options));
+  routes.post<{ Body: ModelForm }>("/model/test", operatorOnly, async (request, reply) => {
+    const options = { ...asOperator, signal: whileConnected(reply) };
+    const { works, reason } = await vision.useOwn((client) =>
+      client.testModel({ choice: request.body }, options).catch(passRefusal),
+    );
     return { works, reason };
   });
 }

@@ -2,7 +2,7 @@ import { createHash, timingSafeEqual } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
 import { isIP } from "node:net";
 import { hostname } from "node:os";
-import { isLoopback, type Settings, withoutBrackets } from "@robot-control/config";
+import { isLoopback, OPERATOR_ONLY, type Settings, withoutBrackets } from "@robot-control/config";
 
 export interface Refusal {
   status: 401 | 403;
@@ -12,6 +12,11 @@ export interface Refusal {
 const hostnameOf = (host: string): string => withoutBrackets(URL.parse(`http://${host}`)?.hostname ?? "");
 
 const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
+
+function carries({ authorization = "" }: IncomingHttpHeaders, token: string): boolean {
+  const sent = /^bearer +(\S+)$/i.exec(authorization)?.[1] ?? "";
+  return timingSafeEqual(digest(sent), digest(token));
+}
 
 /** Decides who may come in. */
 export class Access {
@@ -45,8 +50,21 @@ export class Access {
     return undefined;
   }
 
+  /** Without `mcp.operator_token`, whoever may come in is. */
+  isOperator(headers: IncomingHttpHeaders): boolean {
+    const { operator_token } = this.settings;
+    return !operator_token || carries(headers, operator_token);
+  }
+
+  /** In place of `checkToken`, for what only the operator may do. */
+  checkOperator(headers: IncomingHttpHeaders, remoteAddress: string | undefined): Refusal | undefined {
+    const refusal = this.checkToken(headers, remoteAddress);
+    if (this.isOperator(headers) || (refusal && headers.authorization === undefined)) return refusal;
+    return { status: 403, message: OPERATOR_ONLY };
+  }
+
   checkToken(headers: IncomingHttpHeaders, remoteAddress: string | undefined): Refusal | undefined {
-    const { token, loopback_without_token } = this.settings;
+    const { token, operator_token, loopback_without_token } = this.settings;
     if (!token) return undefined;
     if (headers.authorization === undefined) {
       // A proxy on this machine connects from loopback on behalf of anybody.
@@ -54,7 +72,7 @@ export class Access {
       if (loopback_without_token && isLoopback(remoteAddress ?? "") && !isProxied) return undefined;
       return { status: 401, message: "This server needs its token, as the header Authorization: Bearer <token>." };
     }
-    const sent = /^bearer +(\S+)$/i.exec(headers.authorization)?.[1] ?? "";
-    return timingSafeEqual(digest(sent), digest(token)) ? undefined : { status: 401, message: "The token is wrong." };
+    const isKnown = [token, operator_token].some((known) => known && carries(headers, known));
+    return isKnown ? undefined : { status: 401, message: "The token is wrong." };
   }
 }

@@ -6,34 +6,24 @@ import { ToolFailure } from "../tool-failure.ts";
 import type { ToolRunner } from "../tool-runner.ts";
 import type { Robot } from "../tools/handler.ts";
 import { Access } from "./access.ts";
+import { addEstopRoutes } from "./estop-routes.ts";
 import { addFrameRoute } from "./frame-route.ts";
 import { addMcpRoute } from "./mcp-route.ts";
 import type { OpenCalls } from "./open-calls.ts";
+import { addTickets } from "./tickets.ts";
 
 declare module "fastify" {
   interface FastifyContextConfig {
     /** Every route needs the token unless it says this. */
     isPublic?: boolean;
+    /** Needs `mcp.operator_token`, if that is set. */
+    isOperatorOnly?: boolean;
   }
 }
-
-const ESTOP_TIMEOUT_MS = 2000;
 
 /** In JSON-RPC's shape, which MCP clients know how to show. */
 const refuse = (reply: FastifyReply, status: number, message: string, code = -32000): FastifyReply =>
   reply.code(status).send({ jsonrpc: "2.0", id: null, error: { code, message } });
-
-function addEstopRoutes(app: FastifyInstance, { peers, activity }: Robot): void {
-  const setEstop = async (release: boolean): Promise<{ estop: boolean }> => {
-    const { estop } = await peers.motion.use((motion) => motion.setEstop({ release }, { timeoutMs: ESTOP_TIMEOUT_MS }));
-    return { estop };
-  };
-  // No content type or body may keep an e-stop from being taken.
-  app.removeAllContentTypeParsers();
-  app.addContentTypeParser("*", async () => undefined);
-  app.post("/estop", () => activity.stop(() => setEstop(false)));
-  app.post("/estop/release", () => setEstop(true));
-}
 
 function addReadinessRoute(app: FastifyInstance, { peers }: Robot): void {
   // Callers share one check, since anybody may ask and as often as they like.
@@ -72,9 +62,11 @@ export async function createApp(robot: Robot, runner: ToolRunner, openCalls: Ope
       exposedHeaders: ["mcp-session-id"],
     });
   }
-  app.addHook("onRequest", async (request, reply) => {
-    const refusal = !request.routeOptions.config.isPublic && access.checkToken(request.headers, request.ip);
-    return refusal ? refuse(reply.header("www-authenticate", "Bearer"), refusal.status, refusal.message) : undefined;
+  app.addHook("onRequest", async ({ routeOptions: { config }, headers, ip }, reply) => {
+    if (config.isPublic) return;
+    const refusal = config.isOperatorOnly ? access.checkOperator(headers, ip) : access.checkToken(headers, ip);
+    if (refusal?.status === 401) reply.header("www-authenticate", "Bearer");
+    return refusal && refuse(reply, refusal.status, refusal.message);
   });
   app.setErrorHandler((error: FastifyError, _, reply) => {
     if (error instanceof ToolFailure) return refuse(reply, 503, error.message);
@@ -84,10 +76,11 @@ export async function createApp(robot: Robot, runner: ToolRunner, openCalls: Ope
   });
   app.setNotFoundHandler((_, reply) => refuse(reply, 404, "There is no such route. MCP is served at /mcp."));
 
+  addTickets(app, robot.activity);
   addMcpRoute(app, runner, openCalls);
   await app.register(async (scope) => addEstopRoutes(scope, robot));
   addFrameRoute(app, robot);
-  addConsole(app, robot, runner);
+  addConsole(app, robot, runner, access);
   addReadinessRoute(app, robot);
   await app.ready();
   return app;

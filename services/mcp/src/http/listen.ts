@@ -11,6 +11,7 @@ const KEEP_ALIVE_MS = 120_000;
 export interface Listening {
   /** `host:port`, as a client on this machine would dial it. */
   address: string;
+  port: number;
   close(): Promise<void>;
 }
 
@@ -59,5 +60,5 @@ export async function listen(handler: RequestListener, settings: Settings["mcp"]
     }
   }
   const dialled = host === "0.0.0.0" || host === "::" ? "127.0.0.1" : host;
-  return { address: `${isIPv6(dialled) ? `[${dialled}]` : dialled}:${port}`, close };
+  return { address: `${isIPv6(dialled) ? `[${dialled}]` : dialled}:${port}`, port, close };
 }
