@@ -50,13 +50,11 @@ const describeIsolated = describeNeeding(
 
 describeIsolated("on a disk with too little room", () => {
   it("downloads nothing, and says how much it needs", () => {
-    const script = 'mount -t tmpfs -o size=50m none "$XDG_CACHE_HOME" && "$0" "$1" models download owlvit';
+    const script = 'mount -t tmpfs -o size=50m none "$XDG_CACHE_HOME" && "$0" "$1" models download owlvit-siglip2';
     const { stderr } = spawnSync("unshare", ["--mount", "sh", "-c", script, process.execPath, ROBOT_CONTROL], {
       env: { ...process.env, XDG_CACHE_HOME: scratchFolder() },
       encoding: "utf8",
     });
-    expect(stderr).toMatch(
-      /the disk has 52 MB free, and getting google.owlvit-base-patch32 takes 982 MB. Free some room/,
-    );
+    expect(stderr).toMatch(/the disk has 52 MB free, and the download takes 2263 MB. Free some room/);
   });
 });

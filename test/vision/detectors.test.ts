@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { FailureCode } from "@robot-control/contracts/common";
 import { modelsFolder } from "@robot-control/vision";
@@ -7,7 +7,7 @@ import { expect, it, onTestFinished, vi } from "vitest";
 import { fileServer } from "../../services/vision/src/testing/file-server.ts";
 import { expectWithin, vision } from "../../services/vision/src/testing/harness.ts";
 import { render } from "../../services/vision/src/testing/rendered.ts";
-import { scratchFolder } from "../support/cli.ts";
+import { runCli, scratchFolder, startCli } from "../support/cli.ts";
 import { DETR, describeWithDetectors, FULL, SMALL } from "./support.ts";
 
 const { frame, boxOf } = await render();
@@ -40,8 +40,8 @@ describeWithDetectors("the real detectors, in the simulator's room", () => {
       boxOf("yellow block"),
       6,
     );
-    const { failure, candidates } = await (await vision({ detector: SMALL })).locate(frame, "黄色的积木");
-    expect(failure).toMatchObject({ code: FailureCode.UNSURE, reason: expect.stringContaining('the word "积木"') });
+    const { failure, candidates } = await (await vision({ detector: SMALL })).locate(frame, "黄色的鸭子");
+    expect(failure).toMatchObject({ code: FailureCode.UNSURE, reason: expect.stringContaining('the word "鸭子"') });
     expectWithin(candidates[0]!.box, boxOf("yellow block"), 6);
   });
 
@@ -58,6 +58,31 @@ describeWithDetectors("the real detectors, in the simulator's room", () => {
     const { match, note } = await (await vision({ detector: FULL })).locate(frame, "green ball");
     expectWithin(match?.box, boxOf("green ball"), 6);
     expect(note).toContain(`The detector ${detector} stood in, as the detector ${FULL} is`);
+  });
+
+  it("takes both things of a plural for between, and describes them by the words that it checked", async () => {
+    const { client } = await vision({ detector: FULL });
+    for (const query of ["between the two blocks", "两个方块之间"]) {
+      const { placement, anchorDescriptions } = await client.interpretPlacement(
+        { frame, query },
+        { timeoutMs: 50_000 },
+      );
+      expect([placement?.anchors.length, anchorDescriptions[0]]).toEqual([2, expect.stringMatching(/blocks|方块/)]);
+    }
+  });
+
+  it("keeps ONNX Runtime from recording this machine", async () => {
+    const cache = scratchFolder();
+    symlinkSync(join(modelsFolder(), ".."), join(cache, "robot-control"));
+    const env = {
+      XDG_CACHE_HOME: cache,
+      ROBOT_CONTROL_VISION_DETECTOR: SMALL,
+      ORT_DISABLE_TELEMETRY: undefined,
+      CI: undefined,
+    };
+    const { address } = await startCli(["up", "--sim", "--port", "0"], env);
+    expect((await runCli(["call-tool", "--url", address, "GetBbox", "--query", "green ball"])).status).toBe(0);
+    expect(readdirSync(cache)).toEqual(["robot-control"]);
   });
 
   it("lets the process exit cleanly in the middle of its work", async () => {

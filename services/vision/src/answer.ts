@@ -20,6 +20,8 @@ export interface Answer {
   uncheckedWords?: string[];
   failure?: Failure;
   candidates?: Candidate[];
+  /** For a plural, which is unsure as it names no one thing: each of its things. It is not sent. */
+  members?: Candidate[] | undefined;
   note?: string;
 }
 

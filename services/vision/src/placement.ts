@@ -72,8 +72,16 @@ export async function interpretPlacement(
   });
   if (given && second) return { placement: placed([given, second]) };
   if (given && relation !== "between") return { placement: placed([given]) };
+  if (names.every((name) => /^(them|these|those|)$/i.test(name))) {
+    return refusal("Between needs two things. Name them, or give the second as second_anchor_id.");
+  }
 
   const answers = await locateEach(finder, frame, second ? names.slice(0, 1) : names, call);
+  // "Between the two cups" needs no one cup.
+  const [only] = answers;
+  if (relation === "between" && answers.length === 1 && only!.members?.length === 2) {
+    answers[0] = { ...only, match: only!.members[0]!, otherMatches: only!.members.slice(1) };
+  }
   const about = {
     uncheckedWords: answers.flatMap(({ match, uncheckedWords = [] }) => (match ? uncheckedWords : [])),
     note: answers.find(({ note }) => note)?.note,

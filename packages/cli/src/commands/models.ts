@@ -20,7 +20,7 @@ async function load(flags: Flags): Promise<{ vision: Vision; settings: Settings;
 
 function checkName({ DETECTORS }: Vision, name: string): void {
   if (DETECTORS.has(name)) return;
-  const fault = name ? `${name} is no detector that can be downloaded` : "The settings use no detector";
+  const fault = name ? `${name} is no detector with files of its own` : "The settings use no detector";
   throw new UsageError(`${fault}. Name one of ${[...DETECTORS.keys()].join(", ")}.`);
 }
 
@@ -30,7 +30,7 @@ async function list(flags: Flags): Promise<void> {
   if (flags.json) return console.log(JSON.stringify({ folder, chosen, detectors }, null, 2));
   const row = (mark: string, name: string, state: string, download: string, disk: string, finds: string): void =>
     console.log(`${mark} ${name.padEnd(25)}${state.padEnd(15)}${download.padStart(9)}${disk.padStart(9)}  ${finds}`);
-  row(" ", "Detector", "State", "Download", "On disk", "Finds");
+  row(" ", "Detector", "State", "Download", "Kept", "Finds");
   for (const { name, state, download_mb, disk_mb, finds } of detectors) {
     row(name === chosen ? "*" : " ", name, state, `${download_mb} MB`, `${disk_mb} MB`, finds);
   }
@@ -39,9 +39,8 @@ async function list(flags: Flags): Promise<void> {
 
 async function download(given: string | undefined, flags: Flags): Promise<void> {
   const { vision, settings, chosen } = await load(flags);
-  const name = given ?? chosen;
+  const name = given || chosen;
   checkName(vision, name);
-  console.log(`Getting ${name}. After the download, preparing it can take a few minutes.`);
   const own = { ...settings.vision, mode: "Local" as const, detector: name, yolo_model_path: undefined };
   await vision.fetchDetector({ ...settings, vision: own });
   console.log(`${name} is ready.${name === chosen ? "" : " To use it, set vision.detector to its name."}`);

@@ -82,6 +82,7 @@ export const getStatus: Handler<"GetStatus"> = async (_, call, { peers, settings
       sentences(
         motion?.estop && "The emergency stop is latched, and only a person can release it.",
         summary({ services, sensors }),
+        vision?.detector && vision.detectorState !== "ready" && `Vision's detector is ${vision.detectorState}.`,
       ),
     ),
     pose: pose ? { x: metres(pose.xM), y: metres(pose.yM), yaw_deg: degrees(pose.yawRad) } : null,

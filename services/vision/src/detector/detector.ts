@@ -4,7 +4,7 @@ import { type Logger, type Settings, SettingsError } from "@robot-control/config
 import { DETECTORS, DETR, FULL_DETECTOR, type Model, SMALL_DETECTOR, WEIGHTS_NAME } from "../store/catalogue.ts";
 import { isWhole } from "../store/store.ts";
 import { openDetr } from "./detr.ts";
-import { canOpen, modelsOf, openDownloaded, prepare } from "./downloadable.ts";
+import { canOpen, checkRoomFor, modelsOf, openDownloaded, prepare } from "./downloadable.ts";
 import type { DetectorModel } from "./model.ts";
 import { openYolo } from "./yolo.ts";
 
@@ -28,10 +28,11 @@ export function detectorName({ mode, detector, yolo_model_path }: VisionSettings
 /** Gets the settings' detector, if it is one that can be downloaded. An error says what is missing. */
 export async function fetchDetector(settings: Settings, signal?: AbortSignal): Promise<void> {
   const name = detectorName(settings.vision);
-  for (const model of modelsOf(name)) {
-    await prepare(model, { signal }).catch((error: Error) => {
-      throw new Error(`The detector ${name} is missing: ${error.message}.`);
-    });
+  try {
+    await checkRoomFor(name);
+    for (const model of modelsOf(name)) await prepare(model, { signal });
+  } catch (error) {
+    throw new Error(`The detector ${name} is missing: ${(error as Error).message}.`);
   }
 }
 
@@ -138,6 +139,7 @@ export class Detector {
       this.state = share < 1 ? `downloading, ${Math.floor(100 * share)}%` : "preparing";
     };
     try {
+      await checkRoomFor(this.name);
       for (const model of models) {
         this.#closing.signal.throwIfAborted();
         await prepare(model, { signal: this.#closing.signal, onProgress });

@@ -3,7 +3,7 @@ import { silentLogger } from "@robot-control/config";
 import type { OnnxOptions } from "../onnx/session.ts";
 import { DETECTORS, DETR, FULL_DETECTOR, folderOf, type Model, OWL, SIGLIP } from "../store/catalogue.ts";
 import { progressBar } from "../store/progress-bar.ts";
-import { type FetchOptions, fetchModel, isWhole, looksWhole } from "../store/store.ts";
+import { checkRoom, type FetchOptions, fetchModel, isWhole, looksWhole } from "../store/store.ts";
 import { openDetr } from "./detr.ts";
 import type { DetectorModel } from "./model.ts";
 import { hasNounTable, readNounTable, writeNounTable } from "./noun-table.ts";
@@ -20,6 +20,12 @@ export async function canOpen(name: string): Promise<boolean> {
   return isDownloaded(name) && (await Promise.all(modelsOf(name).map((model) => isWhole(model)))).every(Boolean);
 }
 
+/** Before the first byte, so that no download is begun that cannot end. */
+export async function checkRoomFor(name: string): Promise<void> {
+  const missing = modelsOf(name).filter((model) => !looksWhole(model));
+  if (missing.length) await checkRoom(missing);
+}
+
 /** Does what is left to do before a model can be opened, with a progress bar. */
 export async function prepare(model: Model, { signal, onProgress }: FetchOptions = {}): Promise<void> {
   const bar = progressBar(model);
@@ -29,6 +35,7 @@ export async function prepare(model: Model, { signal, onProgress }: FetchOptions
   };
   await fetchModel(model, { signal, onProgress: show }).finally(bar.stop);
   if (model === DETR || hasNounTable(model)) return;
+  console.error(`Preparing ${model.id}, which takes a minute or two on a small computer.`);
   const reader = await (model === OWL ? openOwl : openSiglip)(folderOf(model), { device: "cpu", log: silentLogger });
   await writeNounTable(model, reader.read, signal).finally(reader.close);
 }

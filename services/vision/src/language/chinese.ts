@@ -65,10 +65,27 @@ const COUNTED = "个只把本根支台件张块条双辆颗顶副部盏幅串扇
 
 export const isChinese = (text: string): boolean => HAN.test(text);
 
+const [TRADITIONAL, SIMPLIFIED] = [
+  "邊側後裡裏間紅黃藍綠顏個塊遠離淺東這幫釐",
+  "边侧后里里间红黄蓝绿颜个块远离浅东这帮厘",
+];
+const DIGITS = "零一二三四五六七八九";
+
+/** With the grammar's characters simplified, and the number of a length in digits. */
+export const inPlainChinese = (text: string): string =>
+  text
+    .replace(/\p{Script=Han}/gu, (character) => SIMPLIFIED[TRADITIONAL.indexOf(character)] ?? character)
+    .replace(/半(?=米)/, "0.5")
+    .replace(
+      /(?<![百点零])(?:([二三四五六七八九]?)(十))?([一二两三四五六七八九]?)(?<=[一二两三四五六七八九十])(?=厘米|公分|毫米|米(?![色白黄]))/,
+      (_, tens = "", ten, ones) =>
+        String((ten ? 10 * Math.max(1, DIGITS.indexOf(tens)) : 0) + DIGITS.indexOf(ones.replace("两", "二"))),
+    );
+
 /** Text with no Chinese comes back as it is. */
 export function inEnglishGrammar(text: string): string {
   if (!isChinese(text)) return text;
-  const bare = text
+  const bare = inPlainChinese(text)
     .replace(/[\p{P}]/gu, " ")
     .replace(/(?<=\p{Script=Han}) +| +(?=\p{Script=Han})/gu, "")
     .trim()

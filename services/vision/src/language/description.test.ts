@@ -56,7 +56,7 @@ describe("a description", () => {
     expect(describedBy(phrase)).toMatchObject(expected);
   });
 
-  it.each(["red teapot", "黄色积木", "bottle opener", "watering can", "box cutter", "red", "???"])(
+  it.each(["red teapot", "黄色鸭子", "bottle opener", "watering can", "box cutter", "red", "???"])(
     "knows no check for %j",
     (phrase) => {
       expect(describedBy(phrase).noun).toEqual({});

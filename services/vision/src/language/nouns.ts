@@ -23,11 +23,11 @@ const called = (name: string, words: string, noun: Noun = {}): [string, Noun][] 
 
 const NOUNS = new Map<string, Noun>([
   ...each("thing, object, item, one, something, anything", { anything: true }),
-  ...each("box, carton, crate, cuboid, package, parcel", { shape: "box" }),
-  ...each("block, brick, cube, lego, duplo, building block", { shape: "box", longestM: 0.23 }),
-  ...each("cylinder, tube, drum, roll, barrel", { shape: "cylinder" }),
+  ...each("box, carton, crate, cuboid, package, parcel, 盒子, 箱子", { shape: "box" }),
+  ...each("block, brick, cube, lego, duplo, building block, 方块, 积木, 木块", { shape: "box", longestM: 0.23 }),
+  ...each("cylinder, tube, drum, roll, barrel, 圆柱, 圆柱体", { shape: "cylinder" }),
   ...each("can, tin, canister, cannister, tub, jar, tin can", { shape: "cylinder", longestM: 0.28 }),
-  ...called("sports ball", "ball, sphere", { shape: "ball" }),
+  ...called("sports ball", "ball, sphere, 球, 小球", { shape: "ball" }),
   ...each("football, soccer ball, basketball, baseball, volleyball, tennis ball", { classes: ["sports ball"] }),
   ...called("cup", "mug, teacup, tumbler, beaker", { shape: "cup", looks: ["cylinder", "bowl"], longestM: 0.2 }),
   ...each("glass", { classes: ["cup", "wine glass"], looks: ["cup", "cylinder"] }),

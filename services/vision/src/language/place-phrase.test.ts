@@ -95,3 +95,16 @@ describe("a place phrase", () => {
     );
   });
 });
+
+it.each([
+  ["方块右边二十厘米", 0.2],
+  ["方块右边十五公分", 0.15],
+  ["方塊的右邊三釐米", 0.03],
+  ["方块右边半米", 0.5],
+  ["方块右边一百二十毫米", undefined],
+  ["方块右边十几厘米", undefined],
+])("reads the length in %s, or refuses it", (query, distanceM) => {
+  const expected = distanceM && { relation: "right", distanceM: expect.closeTo(distanceM) };
+  if (expected) expect(readPlacePhrase(query)).toMatchObject(expected);
+  else expect(readPlacePhrase(query)).toBeUndefined();
+});

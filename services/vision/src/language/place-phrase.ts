@@ -1,3 +1,4 @@
+import { inPlainChinese } from "./chinese.ts";
 import { describedBy, splitPair } from "./description.ts";
 import type { SurfaceName } from "./nouns.ts";
 import { NEGATIONS, ORDER_WORDS, RELATION_WORDS, type RelationName, wordsOf } from "./words.ts";
@@ -49,12 +50,14 @@ const FINER = /\b(left|right|front|back|middle|cent(re|er)|corner|edge|end|diago
 
 /** Undefined if the phrase fits no known relation. With `hasAnchor`, it may also leave the anchor unnamed. */
 export function readPlacePhrase(query: string, hasAnchor = false): PlacePhrase | undefined {
-  let text = query
+  let text = inPlainChinese(query)
     .normalize("NFKC")
     .replaceAll("’", "'")
     .replaceAll(/[\s_]+/g, " ")
     .replace(/[ .!?。]+$/, "")
     .trim();
+  // A length that was not read must not be dropped.
+  if (/[百点零十几][一二三四五六七八九十\d]*(?:厘米|公分|毫米|米)/.test(text)) return undefined;
   const distance = DISTANCE.exec(text);
   const first = text.search(RELATION);
   // In "left of the 5 cm cube" the length describes the anchor.
@@ -81,7 +84,7 @@ function metresOf(amount: string, unit: string): number {
 }
 
 function trailingRelation(text: string): PlacePhrase | undefined {
-  if (/^[放在到]*(桌[子面]?|地[板面]?)上(的?空[位地处])?$/.test(text)) {
+  if (/^[放在到]*(桌[子面]?|地[板面]?)上(的?空[位地处]|随便.*|任[何意].*)?$/.test(text)) {
     return { relation: "surface", surface: text.includes("桌") ? "raised" : "floor", unchecked: [] };
   }
   for (const [relation, pattern] of TRAILING) {

@@ -21,6 +21,10 @@ describe("in the simulator's room, with no detector", async () => {
     expect(answer).toMatchObject({ uncheckedWords: [], otherMatches: [] });
   });
 
+  it("knows the shapes in Chinese too", async () => {
+    expectWithin((await finder.locate(frame, "黄色的方块")).match?.box, boxOf("yellow block"), 6);
+  });
+
   it("describes a thing by colour, shape and size", async () => {
     expect((await finder.locate(frame, "yellow cube")).match?.description).toMatch(
       /^yellow box-like thing, [56] × [56] × [456] cm$/,

@@ -30,10 +30,10 @@ const DOUBTS: Record<NonNullable<Choice["doubt"]>, (name: string, unchecked: str
   weak: () => "Nothing in view clearly fits, but something may.",
 };
 
-const candidateOf = (thing: Thing): Candidate => ({
+const candidateOf = (thing: Thing, kind?: string): Candidate => ({
   box: thing.box,
   mask: thing.mask,
-  description: describeThing(thing),
+  description: describeThing(thing, kind),
 });
 
 /** Answers from depth, colour and the detector, with no hosted model. */
@@ -63,7 +63,7 @@ export class LocalFinder implements Finder {
 
     const answer = answerFor(scene, query, description, choice);
     const note = [read !== typed && `This was read as "${excerpt(read, 80)}".`, lacking].filter(Boolean).join(" ");
-    return { answer: note ? { ...answer, note } : answer, ranked: choice.ranked.map(candidateOf) };
+    return { answer: note ? { ...answer, note } : answer, ranked: choice.ranked.map((thing) => candidateOf(thing)) };
   }
 
   #lacking(model: DetectorModel | undefined): string | undefined {
@@ -94,10 +94,12 @@ export class LocalFinder implements Finder {
   }
 }
 
-function answerFor(scene: Scene, query: string, { name }: Description, choice: Choice): Answer {
+function answerFor(scene: Scene, query: string, { name, kind, plural, noun }: Description, choice: Choice): Answer {
   const { verdict, matches, ranked, unchecked: uncheckedWords, doubt } = choice;
+  // The words that were checked name it better than the proposer's own best guess does.
+  const checked = scene.sight && !noun.anything ? kind : undefined;
   if (verdict === "found") {
-    const [match, ...otherMatches] = matches.slice(0, 1 + MOST_CANDIDATES).map(candidateOf);
+    const [match, ...otherMatches] = matches.slice(0, 1 + MOST_CANDIDATES).map((thing) => candidateOf(thing, checked));
     return { match, otherMatches, uncheckedWords };
   }
   if (!scene.hasDepth && !scene.classes.length && !scene.sight && !ranked.length) {
@@ -107,8 +109,10 @@ function answerFor(scene: Scene, query: string, { name }: Description, choice: C
   if (doubt && ranked.length) {
     const cause = DOUBTS[doubt](excerpt(name || query, 60), excerpt(uncheckedWords.join(" "), 60));
     const reason = `${cause} Look at the numbered candidates, and pick one if it is there.`;
-    const candidates = ranked.slice(0, MOST_CANDIDATES).map(candidateOf);
-    return { failure: failure(FailureCode.UNSURE, reason), candidates, uncheckedWords };
+    const candidates = ranked.slice(0, MOST_CANDIDATES).map((thing) => candidateOf(thing));
+    const members =
+      plural && doubt === "several" ? choice.likely.map((thing) => candidateOf(thing, checked)) : undefined;
+    return { failure: failure(FailureCode.UNSURE, reason), candidates, members, uncheckedWords };
   }
   const plain = bestFirst(ranked, ({ presence }) => presence).filter(({ presence }) => presence >= 0.7);
   const seen = plain.slice(0, 6).map((thing) => describeThing(thing).split(",")[0]);

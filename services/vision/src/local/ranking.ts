@@ -34,5 +34,5 @@ export function groupOf(things: Thing[]): Thing {
   const edge = (side: keyof Box): number[] => things.map(({ box }) => box[side]);
   const [x1, y1] = [Math.min(...edge("x1")), Math.min(...edge("y1"))];
   const box = { x1, y1, x2: Math.max(...edge("x2")), y2: Math.max(...edge("y2")) };
-  return { ...things[0]!, box, mask: undefined, shape: undefined };
+  return { ...things[0]!, box, mask: undefined, shape: undefined, names: new Map([[`group of ${things.length}`, 1]]) };
 }

@@ -3,10 +3,10 @@ import { type Box, bestFirst, iou, ramp } from "@robot-control/geometry";
 import type { Embedding } from "../detector/embedding.ts";
 import type { Detection } from "../detector/model.ts";
 import type { Proposal } from "../detector/owl.ts";
-import { EVERYDAY_NOUNS } from "../language/everyday-nouns.ts";
+import { EVERYDAY_NOUNS, ROOM_NOUNS } from "../language/everyday-nouns.ts";
 import type { Reader } from "./reading.ts";
 import type { Thing } from "./thing.ts";
-import { SAME_THING_IOU, THING_LOGITS } from "./thresholds.ts";
+import { NAMING_LOGIT, SAME_THING_IOU, THING_LOGITS } from "./thresholds.ts";
 
 /** What the models of words have seen of one frame. It grows with each query, so later ones are quicker. */
 export class Sight {
@@ -50,7 +50,9 @@ export const topLogit = ({ nounLogits }: Proposal): number => nounLogits.reduce(
 
 function detectionOf(proposal: Proposal): Detection {
   const logit = topLogit(proposal);
-  const name = EVERYDAY_NOUNS[proposal.nounLogits.indexOf(logit)]!;
+  const noun = EVERYDAY_NOUNS[proposal.nounLogits.indexOf(logit)]!;
+  // Below this its best noun is mostly wrong, and would mislead whoever picks among the candidates.
+  const name = logit > NAMING_LOGIT || ROOM_NOUNS.has(noun) ? noun : "thing";
   return { box: proposal.box, scores: new Map([[name, ramp(logit, ...THING_LOGITS)]]) };
 }
 

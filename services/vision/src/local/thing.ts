@@ -92,7 +92,7 @@ export function clearestShape({ shape }: Thing): ShapeName | undefined {
 }
 
 /** Such as "yellow box-like thing, 12 × 5 × 4 cm". Depth's word comes first, as a detector must pick from its classes. */
-export function describeThing(thing: Thing): string {
+export function describeThing(thing: Thing, checkedKind?: string): string {
   const [first, second] = thing.colours;
   const colour = second!.prominence > 0.7 * first!.prominence ? `${first!.name} and ${second!.name}` : first!.name;
   const [name, score = 0] = bestFirst([...thing.names], (entry) => entry[1])[0] ?? [];
@@ -109,5 +109,5 @@ export function describeThing(thing: Thing): string {
             ? SHAPE_WORDS[shape]
             : "thing";
   const size = thing.shape?.sidesM.map((side) => Math.max(1, Math.round(100 * side))).join(" × ");
-  return `${colour} ${kind}${size ? `, ${size} cm` : ""}`;
+  return `${colour} ${checkedKind ?? kind}${size ? `, ${size} cm` : ""}`;
 }

@@ -88,5 +88,7 @@ export const WEIGHTS: Record<"unchecked" | "checked", Weights> = {
 export const SYNONYM = 0.6;
 /** OWL-ViT's logit for its best everyday noun: from where a box may be a thing, to where it surely is one. */
 export const THING_LOGITS = [-3, -0.7] as const;
+/** From this logit on, a candidate is described by that noun. */
+export const NAMING_LOGIT = 0;
 /** What is left of a box's presence as a "thing": too little to count, or just enough to raise a doubt. */
 export const PRESENCE = { partOrGroup: 0.2, doubtful: 0.4 };

@@ -32,6 +32,10 @@ export interface OnnxOptions {
 /** By way of the package's root, so that it is also found when tests run this file's source. */
 const WORKER = new URL("../../dist/onnx/worker.js", import.meta.url);
 
+// ONNX Runtime otherwise records each session and this machine's processor, to send to its maker. A worker's own copy
+// of the environment would not reach native code.
+process.env.ORT_DISABLE_TELEMETRY = "1";
+
 const LONGEST_JOB_MS = 10_000;
 
 /** Runs a graph in a worker, one inference at a time. */

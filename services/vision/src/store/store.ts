@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { mkdir, readdir, rm, statfs } from "node:fs/promises";
 import { join } from "node:path";
 import { sum } from "@robot-control/geometry";
-import { folderOf, keptFiles, type Model, remoteFile, SHRUNK_NAME, WEIGHTS_NAME } from "./catalogue.ts";
+import { folderOf, keptFiles, type Model, modelsFolder, remoteFile, SHRUNK_NAME, WEIGHTS_NAME } from "./catalogue.ts";
 import { download, isIntact, sizeOf } from "./download.ts";
 import { shrink } from "./shrink.ts";
 
@@ -36,16 +36,21 @@ export async function bytesOnDisk(model: Model): Promise<number> {
 
 export const removeModel = (model: Model): Promise<void> => rm(folderOf(model), { recursive: true, force: true });
 
-/** The publisher's weights and the shrunk ones are both on disk for a moment. */
-async function checkRoom(model: Model): Promise<void> {
-  const folder = folderOf(model);
+/** For getting these in turn. The publisher's weights and the shrunk ones are both on disk for a moment. */
+export async function checkRoom(models: Model[]): Promise<void> {
+  const folder = modelsFolder();
   await mkdir(folder, { recursive: true });
-  const atMost = sum(Object.values(model.files).map(({ bytes }) => bytes)) + (model.shrunk?.bytes ?? 0);
-  const needed = atMost - (await bytesOnDisk(model)) + SPARE_BYTES;
+  let [kept, needed] = [0, 0];
+  for (const model of models) {
+    const atMost = sum(Object.values(model.files).map(({ bytes }) => bytes)) + (model.shrunk?.bytes ?? 0);
+    const there = await bytesOnDisk(model);
+    needed = Math.max(needed, kept + atMost - there + SPARE_BYTES);
+    kept += sum(keptFiles(model).map(([, { bytes }]) => bytes)) - there;
+  }
   const { bavail, bsize } = await statfs(folder);
   if (bavail * bsize >= needed) return;
   throw new Error(
-    `the disk has ${megabytes(bavail * bsize)} MB free, and getting ${model.id} takes ${megabytes(needed)} MB. ` +
+    `the disk has ${megabytes(bavail * bsize)} MB free, and the download takes ${megabytes(needed)} MB. ` +
       `Free some room for ${folder}, or set XDG_CACHE_HOME to a folder on another disk`,
   );
 }
@@ -60,16 +65,16 @@ export async function fetchModel(model: Model, { signal, onProgress }: FetchOpti
     if (isWeights && (await hasShrunk())) continue;
     try {
       if (!(await isIntact(at(name), file))) {
-        await checkRoom(model);
+        await checkRoom([model]);
         const options = { signal, onProgress: (bytes: number) => isWeights && onProgress?.(model, bytes) };
         await download(remoteFile(model, name), at(name), options).catch(({ message }: Error) => {
           throw new Error(
-            `${message}. Check the network or HF_ENDPOINT, or copy ${folderOf(model)} from another machine`,
+            `${message}. Check the network or HF_ENDPOINT, or copy ${modelsFolder()} from another machine`,
           );
         });
       }
       if (isWeights && model.shrunk) {
-        await checkRoom(model);
+        await checkRoom([model]);
         await shrink(at(name), at(SHRUNK_NAME), signal);
         if (!(await hasShrunk())) throw new Error(`${at(SHRUNK_NAME)} did not read back as written. Check the disk`);
       }
