@@ -3,7 +3,6 @@ import { CAPTURE_TIME_HEADER } from "@robot-control/console/api";
 import type { FastifyInstance } from "fastify";
 import { ToolFailure } from "../tool-failure.ts";
 import type { Robot } from "../tools/handler.ts";
-import { depthPicture } from "./depth-picture.ts";
 import { whileConnected } from "./while-connected.ts";
 
 const TIMEOUT_MS = 12_000;
@@ -15,7 +14,7 @@ const querystring = {
 };
 
 /** One picture for each request, the next that the camera takes. A viewer that stalls asks for none, so nothing queues. */
-export function addLiveView(routes: FastifyInstance, { peers }: Robot): void {
+export function addLiveView(routes: FastifyInstance, { peers, pictures }: Robot): void {
   let viewers = 0;
   routes.get<{ Querystring: { depth?: boolean; after?: number } }>(
     "/live",
@@ -29,7 +28,7 @@ export function addLiveView(routes: FastifyInstance, { peers }: Robot): void {
         const options = { timeoutMs: TIMEOUT_MS, signal: whileConnected(reply) };
         const { frame, failure } = await peers.camera.use((camera) => camera.capture(request, options));
         if (!frame) throw ToolFailure.from(failure!);
-        const jpeg = query.depth ? await depthPicture(frame) : frame.jpeg;
+        const jpeg = query.depth ? await pictures.pixels.depthPicture(frame) : frame.jpeg;
         if (frame.captureTime) reply.header(CAPTURE_TIME_HEADER, timestampMs(frame.captureTime));
         reply.type("image/jpeg");
         return Buffer.from(jpeg.buffer, jpeg.byteOffset, jpeg.byteLength);

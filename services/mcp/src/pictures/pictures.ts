@@ -4,6 +4,7 @@ import { toJpeg } from "@robot-control/frames";
 import sharp from "sharp";
 import { LatestPictures } from "./latest-pictures.ts";
 import { PictureFolder, type PictureKind } from "./picture-folder.ts";
+import { PixelThread } from "./pixel-thread.ts";
 
 /** As base64 this is 880 KB, which leaves room for the rest of a result under 1 MB. */
 const MAX_SENT_BYTES = 660_000;
@@ -25,6 +26,8 @@ async function smallEnough(jpeg: Uint8Array): Promise<Uint8Array> {
 
 /** Where a result's picture goes: to its own file, to the vendor's names, and into the result. */
 export class Pictures {
+  readonly pixels = new PixelThread();
+
   private constructor(
     private readonly folder: PictureFolder,
     private readonly latest: LatestPictures | undefined,
@@ -47,6 +50,6 @@ export class Pictures {
   }
 
   async close(): Promise<void> {
-    await this.latest?.settled();
+    await Promise.all([this.latest?.settled(), this.pixels.close()]);
   }
 }

@@ -1,6 +1,6 @@
 import type { Frame } from "@robot-control/contracts/common";
-import { Canvas } from "@robot-control/frames";
 import type { Call } from "../call.ts";
+import type { Drawing } from "../pictures/draw.ts";
 import type { PictureKind } from "../pictures/picture-folder.ts";
 import type { ShownPicture } from "../pictures/pictures.ts";
 import { ToolFailure } from "../tool-failure.ts";
@@ -33,17 +33,10 @@ export async function capture(call: Call, robot: Robot, colorOnly = false): Prom
 /** For the pose resolver, which has no use for the JPEG. */
 export const geometryOf = (frame: Frame): Frame => ({ ...frame, jpeg: new Uint8Array() });
 
-export type Painter = (draw: (canvas: Canvas) => void) => Promise<ShownPicture>;
+export type Painter = (drawing: Drawing) => Promise<ShownPicture>;
 
-/** Starts to decode the frame now, while the services work, and draws on it once there is something to draw. */
+/** Gets the pixel thread ready now, while the services work, and draws on the frame once there is something to draw. */
 export function painterFor(frame: Frame, kind: PictureKind, call: Call, { pictures }: Robot): Painter {
-  const opening = Canvas.open(frame);
-  // The call may fail before it draws.
-  opening.catch(() => {});
-  return (draw) =>
-    call.step("picture", async () => {
-      const canvas = await opening;
-      draw(canvas);
-      return pictures.show(kind, await canvas.toJpeg());
-    });
+  pictures.pixels.prepare();
+  return (drawing) => call.step("picture", async () => pictures.show(kind, await pictures.pixels.draw(frame, drawing)));
 }

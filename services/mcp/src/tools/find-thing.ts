@@ -1,7 +1,6 @@
 import type { Frame } from "@robot-control/contracts/common";
 import { type Result, success } from "@robot-control/tools";
 import type { Call } from "../call.ts";
-import { drawMatch } from "../pictures/draw.ts";
 import type { ShownPicture } from "../pictures/pictures.ts";
 import { ToolFailure } from "../tool-failure.ts";
 import { askVision } from "./ask-vision.ts";
@@ -70,7 +69,7 @@ async function lookFor(query: string, needsPosition: boolean, call: Call, robot:
   const others = seen.otherMatches.slice(0, MAX_CANDIDATES);
   const [things, picture] = await Promise.all([
     identify(frame, [seen.match!, ...others], call, robot),
-    paint((canvas) => drawMatch(canvas, seen.match!.box!, boxesOf(others))),
+    paint({ kind: "match", match: seen.match!.box!, others: boxesOf(others) }),
   ]);
   return report({ frame, picture, things, uncheckedWords: seen.uncheckedWords, note: seen.note }, needsPosition);
 }
@@ -81,7 +80,7 @@ async function measureAgain(id: string, needsPosition: boolean, call: Call, robo
   const paint = painterFor(frame, "verify_image", call, robot);
   const [things, picture] = await Promise.all([
     measure(frame, [thing], [id], call, robot),
-    paint((canvas) => drawMatch(canvas, thing.box!, [])),
+    paint({ kind: "match", match: thing.box!, others: [] }),
   ]);
   return report({ frame, picture, things, uncheckedWords: [], note: AS_SEEN_THEN }, needsPosition);
 }

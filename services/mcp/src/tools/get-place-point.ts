@@ -1,6 +1,5 @@
 import { Direction, type MoveCommand } from "@robot-control/contracts/common";
 import { type Arguments, success } from "@robot-control/tools";
-import { drawPlace } from "../pictures/draw.ts";
 import { ToolFailure } from "../tool-failure.ts";
 import { anchorsOf, howToPick } from "./anchors.ts";
 import { askVision } from "./ask-vision.ts";
@@ -42,7 +41,7 @@ export const getPlacePoint: Handler<"GetPlacePoint"> = async (args, call, robot)
   );
   const [otherThings, picture] = await Promise.all([
     identify(frame, others, call, robot, 2),
-    paint((canvas) => drawPlace(canvas, place, placement.anchors, boxesOf(others))),
+    paint({ kind: "place", place, anchors: placement.anchors, others: boxesOf(others) }),
   ]);
   const evidence = {
     place_verify_image: picture.path,

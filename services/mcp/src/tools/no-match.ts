@@ -1,6 +1,5 @@
 import type { Failure, Frame } from "@robot-control/contracts/common";
 import type { Candidate as Seen } from "@robot-control/contracts/vision";
-import { drawCandidates } from "@robot-control/frames";
 import { type Candidate, failed, type Verdict } from "@robot-control/tools";
 import type { Call } from "../call.ts";
 import type { ShownPicture } from "../pictures/pictures.ts";
@@ -30,7 +29,7 @@ export async function showNoMatch(
   const shown = candidates.slice(0, MAX_CANDIDATES);
   const [things, picture] = await Promise.all([
     identify(frame, shown, call, robot),
-    paint((canvas) => drawCandidates(canvas, boxesOf(shown))),
+    paint({ kind: "candidates", boxes: boxesOf(shown) }),
   ]);
   const result = {
     ...failed(code, sentences(message, note)),

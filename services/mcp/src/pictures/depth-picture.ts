@@ -1,7 +1,6 @@
-import type { Frame } from "@robot-control/contracts/common";
+import type { Failure, Frame } from "@robot-control/contracts/common";
 import { frameGeometry, toJpeg } from "@robot-control/frames";
 import sharp from "sharp";
-import { ToolFailure } from "../tool-failure.ts";
 
 const MAX_WIDTH_PX = 640;
 /** The page's legend shows the same range and colours. */
@@ -20,10 +19,10 @@ const COLORS = Uint8Array.from({ length: 3 * 256 }, (_, at) => {
   return from + (to - from) * (along % 1);
 });
 
-/** Near is bright, on a logarithmic scale, and no reading is black. */
-export function depthPicture(frame: Frame): Promise<Buffer> {
+/** Near is bright, on a logarithmic scale, and no reading is black. A frame without depth gives the reason. */
+export async function depthPicture(frame: Frame): Promise<Buffer | Failure> {
   const { depth, missing } = frameGeometry(frame);
-  if (!depth) throw ToolFailure.from(missing!);
+  if (!depth) return missing!;
   const stride = Math.ceil(frame.width / MAX_WIDTH_PX);
   const [width, height] = [Math.floor(frame.width / stride), Math.floor(frame.height / stride)];
   const stepOf = Uint8Array.from({ length: 65536 / 8 }, (_, value) =>
