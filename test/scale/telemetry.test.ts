@@ -48,8 +48,9 @@ test("one call has one request id and one trace across processes, and is counted
   expect(metrics).toContain('robot_control_tool_duration_seconds_count{name="GetBbox",outcome="ok"} 2');
   expect(metrics).toContain('robot_control_tool_duration_seconds_count{name="Move",outcome="out_of_range"} 1');
   expect(metrics).toContain('robot_control_tool_in_progress{name="GetBbox"} 0');
-  expect(metrics).toMatch(/grpc_server_duration_seconds_count.*CameraService\/Capture/);
   expect(metrics).toContain("process_resident_memory_bytes");
+  const ofSight = await (await fetch(`http://127.0.0.1:${port + 1}/metrics`)).text();
+  expect(ofSight).toMatch(/grpc_server_duration_seconds_count.*CameraService\/Capture/);
 
   await Promise.all([up.stop(), vision.stop()]);
   const lines = [...up.logLines, ...vision.logLines].filter((line) => line.request_id === "job-7");

@@ -7,5 +7,5 @@ export { OPERATOR_ONLY, secretHider } from "./secrets.ts";
 export { type PartialSettings, type Settings, settingsWith } from "./settings.ts";
 export { SettingsError } from "./settings-error.ts";
 export { readText } from "./sources/read-text.ts";
-export { checkedModel, type ModelSettings, modelVariables, saveModel } from "./sources/saved-model.ts";
+export { checkedModel, type ModelSettings, modelVariables, saveModel, withSavedModel } from "./sources/saved-model.ts";
 export { didYouMean } from "./suggest.ts";

@@ -1,6 +1,7 @@
 export * from "./base/base.ts";
 export * from "./base/base-node.ts";
 export * from "./base/lidar.ts";
+export * from "./camera/camera-node.ts";
 export * from "./camera/cast.ts";
 export * from "./camera/depth-sensor.ts";
 export * from "./camera/lens.ts";

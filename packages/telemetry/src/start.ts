@@ -7,7 +7,17 @@ export interface TelemetrySettings {
 }
 
 /** One setting gives every process on a machine its own port. These never change, as scrapers are set up by them. */
-const PORT_OFFSETS = { up: 0, mcp: 0, camera: 1, vision: 2, "pose-resolver": 3, motion: 4, watchdog: 5, sim: 6 };
+const PORT_OFFSETS = {
+  up: 0,
+  mcp: 0,
+  camera: 1,
+  sight: 1,
+  vision: 2,
+  "pose-resolver": 3,
+  motion: 4,
+  watchdog: 5,
+  sim: 6,
+};
 
 export type ProcessName = keyof typeof PORT_OFFSETS;
 

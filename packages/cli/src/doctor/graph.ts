@@ -11,7 +11,7 @@ const DOMAINS_AT_ONCE = 25;
 
 /** Our own services are no sign of a robot, but the simulator is one. */
 export const isRobots = ({ node }: Endpoint): boolean =>
-  !node.startsWith("robot_control") || node === "robot_control_sim";
+  !node.startsWith("robot_control") || node.startsWith("robot_control_sim");
 
 export function publishedAs(ros: Ros, types: readonly string[]): string[] {
   return ros

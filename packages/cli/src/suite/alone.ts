@@ -2,6 +2,7 @@ import type { Logger, Settings } from "@robot-control/config";
 import { isRosSourced, listenOnUdp, type Ros } from "@robot-control/ros";
 import { serverCredentials } from "@robot-control/rpc";
 import { startTelemetry } from "@robot-control/telemetry";
+import { Child } from "./child.ts";
 import { joinRos } from "./join-ros.ts";
 import { turnOffCamera } from "./no-camera.ts";
 import type { Parts } from "./parts.ts";
@@ -66,8 +67,10 @@ export async function startAlone(
       return undefined;
     }
     case "sim": {
+      const simCamera = parts.add("base", new Child("sim-camera", log));
       const { startSim } = await import("@robot-control/sim");
-      parts.add("base", await startSim({ settings, log, ros: await join() }));
+      const sim = parts.add("base", startSim({ settings, log, ros: await join() }));
+      await simCamera.start({ settings, options: undefined, answer: sim.scene });
       return undefined;
     }
     case "mcp": {

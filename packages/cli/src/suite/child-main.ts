@@ -1,22 +1,37 @@
-// The process in which `up` runs the motion service or the watchdog.
-import { once } from "node:events";
+// The process that a `Child` keeps running. Its argument names its duty.
 import { createLogger } from "@robot-control/config";
 import { EXIT_FAILED } from "../usage-error.ts";
-import { startAlone } from "./alone.ts";
-import type { ChildOrder, ChildReport } from "./child.ts";
+import type { ChildMessage, ChildOrder } from "./child.ts";
+import { type ChildName, type Duties, LOADERS, type Start } from "./duties.ts";
 import { runUntilStopped } from "./lifetime.ts";
 
-const report = (message: ChildReport): Promise<unknown> => new Promise((sent) => process.send?.(message, sent));
+const tell = (message: ChildMessage<ChildName>): Promise<unknown> =>
+  new Promise((sent) => process.send?.(message, sent));
 
-const [{ name, settings }] = (await once(process, "message")) as [ChildOrder];
-const log = createLogger(settings).child({ service: name });
+// The parent answers in order.
+const waiting: ((message: never) => void)[] = [];
+process.on("message", (message) => waiting.shift()?.(message as never));
+const nextMessage = <Message>(): Promise<Message> => new Promise((resolve) => waiting.push(resolve));
 
-await runUntilStopped(log, async (parts, stop) => {
+function ask<Answer>(question: Duties[ChildName]["question"]): Promise<Answer> {
+  void tell({ kind: "question", question });
+  return nextMessage();
+}
+
+const name = process.argv[2] as ChildName;
+const [{ settings, logLevel, options }, start] = await Promise.all([
+  nextMessage<ChildOrder<ChildName>>(),
+  LOADERS[name]() as Promise<Start<ChildName>>,
+]);
+const log = createLogger(settings);
+log.level = logLevel;
+
+await runUntilStopped(log.child({ service: name }), async (parts, stop) => {
   // The channel closes however the parent ends, SIGKILL included.
   process.on("disconnect", stop);
   if (!process.connected) return stop();
-  await report({ address: await startAlone(name, { settings, log }, parts) });
-}).catch(async ({ message }: Error) => {
-  await report({ error: message });
+  await tell({ kind: "ready", ready: await start({ settings, log, options, ask }, parts) });
+}).catch(async (error: Error) => {
+  await tell({ kind: "failed", message: error.message, isOfSettings: error.name === "SettingsError" });
   process.exit(EXIT_FAILED);
 });

@@ -1,23 +1,33 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
-import type { Logger, Settings } from "@robot-control/config";
+import { type Logger, type Settings, SettingsError } from "@robot-control/config";
+import type { ChildName, Duties } from "./duties.ts";
 
-export interface ChildOrder {
-  name: "motion" | "watchdog";
+/** The first message to a child. All later ones answer its questions. */
+export interface ChildOrder<Name extends ChildName> {
   settings: Settings;
+  logLevel: string;
+  options: Duties[Name]["options"];
 }
 
-export interface ChildReport {
-  address?: string | undefined;
-  error?: string;
+export type ChildMessage<Name extends ChildName> =
+  | { kind: "ready"; ready: Duties[Name]["ready"] }
+  | { kind: "failed"; message: string; isOfSettings: boolean }
+  | { kind: "question"; question: Duties[Name]["question"] };
+
+export interface Duty<Name extends ChildName> extends Omit<ChildOrder<Name>, "logLevel"> {
+  /** Called after each start. */
+  onReady?(ready: Duties[Name]["ready"]): void;
+  answer?(question: Duties[Name]["question"]): object;
 }
 
+const MODULE = new URL("./child-main.js", import.meta.url);
 const RESTART_DELAYS_MS = { first: 100, longest: 5000 };
 /** Time for the base to come to rest. A child that takes longer hangs, and the watchdog has long since acted. */
 const STOP_LIMIT_MS = 5000;
 
-/** Keeps a service running in a process of its own. */
-export class Child {
+/** Keeps something running in a process of its own. That loads its code at once, and waits for `start`. */
+export class Child<Name extends ChildName> {
   #process: ChildProcess | undefined;
   #restart: NodeJS.Timeout | undefined;
   #delayMs = RESTART_DELAYS_MS.first;
@@ -25,15 +35,15 @@ export class Child {
   #isClosed = false;
 
   constructor(
-    private readonly order: ChildOrder,
+    private readonly name: Name,
     private readonly log: Logger,
-    private readonly onReady: (address: string | undefined) => void = () => {},
-    private readonly module: URL = new URL("./child-main.js", import.meta.url),
-  ) {}
+  ) {
+    this.#fork();
+  }
 
   /** Rejects if the first start fails. From then on the child is started again whenever it ends. */
-  async start(): Promise<void> {
-    await this.#spawn();
+  async start(duty: Duty<Name>): Promise<void> {
+    await this.#run(duty);
     this.#keepsRunning = true;
   }
 
@@ -48,28 +58,35 @@ export class Child {
     clearTimeout(timer);
   }
 
-  #spawn(): Promise<void> {
-    const { name } = this.order;
-    // Detached, so that Ctrl-C reaches only the parent, which stops things in order. The name is for `ps`.
-    const child = fork(this.module, [name], { detached: true, stdio: ["ignore", 2, 2, "ipc"] });
+  #fork(): ChildProcess {
+    // Detached, so that Ctrl-C reaches only the parent, which stops things in order.
+    this.#process = fork(MODULE, [this.name], { detached: true, stdio: ["ignore", 2, 2, "ipc"] });
+    return this.#process.once("exit", () => (this.#process = undefined));
+  }
+
+  async #run(duty: Duty<Name>): Promise<void> {
+    const { name, log } = this;
+    if (this.#isClosed) throw new Error(`The ${name} process was closed before it started.`);
+    const child = this.#process ?? this.#fork();
     const startedAtMs = performance.now();
-    this.#process = child;
+    // A child that cannot be reached has ended, which its exit reports.
+    const send = (message: object): void => void child.send(message, () => {});
+    send({ settings: duty.settings, logLevel: log.level, options: duty.options } satisfies ChildOrder<Name>);
     return new Promise((resolve, reject) => {
-      child.on("error", reject).send(this.order);
-      child.once("message", ({ address, error }: ChildReport) => {
-        if (error !== undefined) return reject(new Error(error));
-        this.log.info({ service: name, pid: child.pid }, `The ${name} service runs in a process of its own.`);
-        this.onReady(address);
+      child.on("error", reject).on("message", (said: ChildMessage<Name>) => {
+        if (said.kind === "question") return send(duty.answer!(said.question));
+        if (said.kind === "failed") return reject(new (said.isOfSettings ? SettingsError : Error)(said.message));
+        log.info({ service: name, pid: child.pid }, `The ${name} service runs in a process of its own.`);
+        duty.onReady?.(said.ready);
         resolve();
       });
       child.once("exit", (status, signal) => {
-        this.#process = undefined;
         const ending = `The ${name} process ended (${signal ?? `exit status ${status}`}).`;
         reject(new Error(ending));
         if (!this.#keepsRunning || this.#isClosed) return;
         if (performance.now() - startedAtMs > 2 * RESTART_DELAYS_MS.longest) this.#delayMs = RESTART_DELAYS_MS.first;
-        this.log.error(`${ending} It starts again in ${this.#delayMs} ms.`);
-        this.#restart = setTimeout(() => this.#spawn().catch(({ message }) => this.log.error(message)), this.#delayMs);
+        log.error(`${ending} It starts again in ${this.#delayMs} ms.`);
+        this.#restart = setTimeout(() => this.#run(duty).catch(({ message }) => log.error(message)), this.#delayMs);
         this.#delayMs = Math.min(2 * this.#delayMs, RESTART_DELAYS_MS.longest);
       });
     });

@@ -38,6 +38,6 @@ export class Parts {
 }
 
 /** Like `Promise.all`, but a failure waits for the others, so that all that started is there to be closed. */
-export async function startAll(starts: Promise<unknown>[]): Promise<void> {
+export async function startAll(starts: (Promise<unknown> | undefined)[]): Promise<void> {
   for (const result of await Promise.allSettled(starts)) if (result.status === "rejected") throw result.reason;
 }

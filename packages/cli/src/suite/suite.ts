@@ -1,13 +1,14 @@
 import { join } from "node:path";
 import type { Logger, Settings } from "@robot-control/config";
-import { type RunningMcp, startMcp } from "@robot-control/mcp";
-import { MemoryGraph, type Ros } from "@robot-control/ros";
+import type { RunningMcp } from "@robot-control/mcp";
+import { MemoryGraph } from "@robot-control/ros";
 import type { Sim } from "@robot-control/sim";
 import { startTelemetry } from "@robot-control/telemetry";
+import { ANY_PORT } from "./any-port.ts";
 import { Child } from "./child.ts";
-import { joinRos } from "./join-ros.ts";
 import { turnOffCamera } from "./no-camera.ts";
 import { type Parts, startAll } from "./parts.ts";
+import { answerFrom } from "./sim-link.ts";
 
 export interface SuiteOptions {
   settings: Settings;
@@ -24,40 +25,21 @@ export interface Suite {
   sim: Sim | undefined;
 }
 
-/** Any free port, so that two suites run side by side. */
-const listen = "127.0.0.1:0";
-
-async function startSight(
-  { settings, log, frames }: SuiteOptions,
-  ros: Ros | undefined,
-  { peers }: RunningMcp,
-  parts: Parts,
-): Promise<void> {
-  const optionsFor = (service: string) => ({ settings, ros, listen, log: log.child({ service }) });
-  const [{ startCamera }, { startPoseResolver }, { startVision }] = await Promise.all([
-    import("@robot-control/camera"),
-    import("@robot-control/pose-resolver"),
-    import("@robot-control/vision"),
-  ]);
-  // First, so that a wrong --frames path is refused before a model is fetched.
-  const cameraAddress = parts.add("services", await startCamera({ ...optionsFor("camera"), frames })).address;
-  peers.camera.dial(cameraAddress);
-  const pose = parts.add("services", await startPoseResolver({ ...optionsFor("pose-resolver"), cameraAddress }));
-  peers.pose.dial(pose.address);
-  peers.vision.dial(parts.add("services", await startVision(optionsFor("vision"))).address);
-}
-
 /** The watchdog comes first, so that no move is ever without one. */
 async function startBaseProcesses({ settings, log }: SuiteOptions, { peers }: RunningMcp, parts: Parts): Promise<void> {
-  await parts.add("services", new Child({ name: "watchdog", settings }, log)).start();
-  const order = {
-    name: "motion",
-    settings: { ...settings, grpc: { ...settings.grpc, motion_listen: listen } },
-  } as const;
-  await parts.add("motion", new Child(order, log, (address) => peers.motion.dial(address!))).start();
+  const [watchdog, motion] = [
+    parts.add("services", new Child("watchdog", log)),
+    parts.add("motion", new Child("motion", log)),
+  ];
+  await watchdog.start({ settings, options: undefined });
+  await motion.start({
+    settings: { ...settings, grpc: { ...settings.grpc, motion_listen: ANY_PORT } },
+    options: undefined,
+    onReady: (address) => peers.motion.dial(address),
+  });
 }
 
-/** Vision and rendering share the process, and their pauses are no fault of the simulated robot. */
+/** The simulated robot pauses with its process, as on a busy computer, and that is no fault of its own. */
 const SIMULATED_PATIENCE_S = 2;
 
 /** A simulated robot is known by its port: its e-stop survives a restart, and is no other robot's. */
@@ -88,30 +70,44 @@ async function startSimulatedBase(
     ros: parts.add("ros", graph.node(`robot_control_${service}`)),
     log: log.child({ service }),
   });
-  const sim = parts.add("base", await startSim(optionsFor("sim")));
-  const motion = await startMotion({ ...optionsFor("motion"), settings: simulatedMotion(settings, url), listen });
+  const sim = parts.add("base", startSim(optionsFor("sim")));
+  const motion = await startMotion({
+    ...optionsFor("motion"),
+    settings: simulatedMotion(settings, url),
+    listen: ANY_PORT,
+  });
   peers.motion.dial(parts.add("motion", motion).address);
   return sim;
 }
 
-/** Starts every service, and resolves once the tools can be called. Close `parts` afterwards, also if this fails. */
+/**
+ * Starts every service, and resolves once the tools can be called. Close `parts` afterwards, also if this fails.
+ * This process carries stops, so the services that work on images get another.
+ */
 export async function startSuite(options: SuiteOptions, parts: Parts): Promise<Suite> {
   const { settings, log, frames, camera = true } = options;
+  // First, so that the two processes load their code side by side.
+  const sight = camera ? parts.add("services", new Child("sight", log)) : undefined;
+  const { startMcp } = await import("@robot-control/mcp");
   parts.add("telemetry", await startTelemetry(settings.telemetry, "up", log));
-  const graph = options.sim ? new MemoryGraph() : undefined;
-  let ros: Ros | undefined;
-  if (graph) ros = parts.add("ros", graph.node("robot_control"));
-  else if (frames === undefined) ros = await joinRos("robot_control", settings, parts);
-
   const facade = parts.add("facade", await startMcp({ settings, log: log.child({ service: "mcp" }) }));
   if (!camera) turnOffCamera(facade);
-  if (!ros) {
+  const isOnRos = !options.sim && frames === undefined;
+  if (!options.sim && !isOnRos) {
     facade.peers.motion.turnOff("There is no base to move: the robot was started with --frames. Use --sim to drive.");
   }
+  const graph = options.sim ? new MemoryGraph() : undefined;
   const sim = graph && (await startSimulatedBase(options, graph, facade, parts));
   await startAll([
-    ...(camera ? [startSight(options, ros, facade, parts)] : []),
-    ...(ros && !graph ? [startBaseProcesses(options, facade, parts)] : []),
+    sight?.start({
+      settings,
+      options: { sim: options.sim, frames },
+      onReady(addresses) {
+        for (const peer of ["camera", "vision", "pose"] as const) facade.peers[peer].dial(addresses[peer]);
+      },
+      ...(sim && { answer: answerFrom(sim, parts.add("ros", graph.node("robot_control")), settings) }),
+    }),
+    isOnRos ? startBaseProcesses(options, facade, parts) : undefined,
   ]);
   return { facade, sim };
 }

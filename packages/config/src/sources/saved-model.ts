@@ -74,3 +74,11 @@ export function readSavedModel(
     );
   }
 }
+
+/** Settings that were loaded earlier, with the model that is saved now. */
+export function withSavedModel(settings: Settings, env: Environment = process.env): Settings {
+  const saved = readSavedModel(settings.state.dir, env, () => {});
+  if (!saved) return settings;
+  const typed = Object.fromEntries(saved.map(({ name, value }) => [name.replace("vision.", ""), String(value)]));
+  return { ...settings, vision: { ...settings.vision, ...checkedModel({ mode: settings.vision.mode, ...typed }) } };
+}

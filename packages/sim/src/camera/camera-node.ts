@@ -6,14 +6,21 @@ import type { Settings } from "@robot-control/config";
 import { BODY_FROM_OPTICAL, type PlanarPose, rotationFromRpy } from "@robot-control/geometry";
 import { header, type Ros, toTransformStamped } from "@robot-control/ros";
 import type { World } from "../world.ts";
-import type { Lens } from "./lens.ts";
+import { DEFAULT_LENS as lens } from "./lens.ts";
 import type { Rendering, RenderJob } from "./render-worker.ts";
 
-export interface CameraNodeOptions {
+export interface Scene {
+  readonly world: World;
+  readonly pose: PlanarPose;
+  /** On the base's clock. */
+  readonly stampS: number;
+}
+
+export interface SimCameraOptions {
   readonly ros: Ros;
   readonly settings: Settings;
-  readonly lens: Lens;
-  readonly scene: () => { world: World; pose: PlanarPose };
+  /** Asks the base, which is in another process. If that has gone, it never settles. */
+  readonly scene: () => Promise<Scene>;
 }
 
 const FRAME_PERIOD_MS = 50;
@@ -21,8 +28,8 @@ const [BODY_FRAME, OPTICAL_FRAME] = ["camera_link", "camera_optical_frame"];
 // Through the package's name, so that it is the built file also when this one runs as source.
 const WORKER_URL = new URL("camera/render-worker.js", import.meta.resolve("@robot-control/sim"));
 
-/** Publishes what the camera sees while somebody listens. It renders in a worker, as `up --sim` shares a thread with motion. */
-export function startCameraNode({ ros, settings, lens, scene }: CameraNodeOptions): { close(): Promise<void> } {
+/** Publishes what the camera sees while somebody listens. It renders in a worker, as `up --sim` shares a thread with vision. */
+export function startSimCamera({ ros, settings, scene }: SimCameraOptions): { close(): Promise<void> } {
   const { width, height, focalPx } = lens;
   const { color_topic, depth_topic, color_info_topic, depth_info_topic } = settings.camera;
   const qos = { reliable: true, depth: 2 };
@@ -62,12 +69,12 @@ export function startCameraNode({ ros, settings, lens, scene }: CameraNodeOption
   const worker = new Worker(WORKER_URL, { execArgv: [] });
   let isRunning = true;
   async function stream(): Promise<void> {
-    let last: { shown: ReturnType<typeof scene>; rendering: Rendering } | undefined;
+    let last: { shown: Omit<Scene, "stampS">; rendering: Rendering } | undefined;
     for (let seed = settings.sim.seed; isRunning; ) {
       const period = sleep(FRAME_PERIOD_MS);
       // The first picture is rendered unasked, so that the first call does not wait for a cold worker.
       if (!last || [color_topic, depth_topic].some((topic) => ros.subscribersOf(topic).length > 0)) {
-        const [shown, stampS] = [scene(), ros.nowS()];
+        const { stampS, ...shown } = await scene();
         if (!last || !isDeepStrictEqual(shown, last.shown)) {
           worker.postMessage({ ...shown, lens, seed: seed++ } satisfies RenderJob);
           last = { shown, rendering: (await once(worker, "message"))[0] };
@@ -77,12 +84,11 @@ export function startCameraNode({ ros, settings, lens, scene }: CameraNodeOption
       await period;
     }
   }
-  const streaming = stream();
+  void stream();
 
   return {
     async close() {
       isRunning = false;
-      await streaming;
       await worker.terminate();
       for (const publisher of [colorOut, depthOut, mountOut, ...infoOuts]) publisher.close();
     },

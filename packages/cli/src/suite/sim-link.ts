@@ -1,0 +1,58 @@
+// The simulated camera runs in another process than its base. That process asks for what it needs, and nothing is sent
+// unasked, so nothing piles up at the base while it is busy.
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Settings } from "@robot-control/config";
+import type { Closable, Messages, Ros } from "@robot-control/ros";
+import type { Sim } from "@robot-control/sim";
+
+/** The camera's scene, or the poses that the base has published since the last such question. */
+export type SimQuestion = "scene" | "poses";
+
+const [ODOMETRY, TF] = ["nav_msgs/msg/Odometry", "tf2_msgs/msg/TFMessage"] as const;
+const QOS = { reliable: true, depth: 10 };
+/** Half of odometry's period. */
+const RELAY_PERIOD_MS = 25;
+const IDLE_PERIOD_MS = 100;
+
+interface Poses {
+  odometry: Messages[typeof ODOMETRY][];
+  tf: Messages[typeof TF][];
+}
+
+/** The base's end, for a graph in memory. Its subscriptions end with the node. */
+export function answerFrom(sim: Sim, ros: Ros, settings: Settings): (question: SimQuestion) => object {
+  const poses: Poses = { odometry: [], tf: [] };
+  const keep = <Message>(kept: Message[], message: Message): void => {
+    if (kept.push(message) > QOS.depth) kept.shift();
+  };
+  ros.subscribe(ODOMETRY, settings.motion.odom_topic, QOS, (message) => keep(poses.odometry, message));
+  ros.subscribe(TF, settings.ros.tf_topic, QOS, (message) => keep(poses.tf, message));
+  return (question) =>
+    question === "scene"
+      ? sim.scene()
+      : ({ odometry: poses.odometry.splice(0), tf: poses.tf.splice(0) } satisfies Poses);
+}
+
+/** The camera's end. It publishes the base's poses on this process's graph, while somebody reads them. */
+export function relayPoses(ask: (question: "poses") => Promise<Poses>, ros: Ros, settings: Settings): Closable {
+  const topics = [settings.motion.odom_topic, settings.ros.tf_topic] as const;
+  const [odometryOut, tfOut] = [ros.advertise(ODOMETRY, topics[0], QOS), ros.advertise(TF, topics[1], QOS)];
+  let isOpen = true;
+  async function relay(): Promise<void> {
+    while (isOpen) {
+      const isRead = topics.some((topic) => ros.subscribersOf(topic).length > 0);
+      if (isRead) {
+        const { odometry, tf } = await ask("poses");
+        for (const message of odometry) odometryOut.publish(message);
+        for (const message of tf) tfOut.publish(message);
+      }
+      await sleep(isRead ? RELAY_PERIOD_MS : IDLE_PERIOD_MS);
+    }
+  }
+  void relay();
+  return {
+    close() {
+      isOpen = false;
+    },
+  };
+}
