@@ -4,6 +4,7 @@ import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { CHROMIUM, launchBrowser } from "../support/browser.ts";
 import { describeNeeding } from "../support/needs.ts";
 import { startSimSuite } from "../support/sim-suite.ts";
+import { startRelay } from "../support/stalling-relay.ts";
 
 export const describeInChromium = describeNeeding(
   CHROMIUM !== undefined,
@@ -18,17 +19,22 @@ export function useConsole() {
   });
   afterAll(() => browser.close());
 
-  return async (settings: PartialSettings = {}, options: BrowserContextOptions = {}) => {
+  return async (
+    settings: PartialSettings = {},
+    { isRelayed = false, ...options }: BrowserContextOptions & { isRelayed?: boolean } = {},
+  ) => {
     const suite = await startSimSuite(settings);
+    const relay = await startRelay(suite.port);
     const context = await browser.newContext(options);
     const page = await context.newPage();
-    const address = new URL("/", suite.url).href;
+    const address = `http://127.0.0.1:${isRelayed ? relay.port : suite.port}/`;
     const [requests, faults] = [[] as string[], [] as string[]];
     page.on("request", (request) => requests.push(request.url()));
     page.on("pageerror", (error) => faults.push(String(error)));
     page.on("dialog", (dialog) => faults.push(`A script opened a dialog: ${dialog.message()}`));
     onTestFinished(async () => {
       await context.close();
+      relay.close();
       await suite.close();
       expect(faults).toEqual([]);
       expect(requests.filter((url) => !url.startsWith(address) && !/^(blob|data):/.test(url))).toEqual([]);
@@ -36,7 +42,8 @@ export function useConsole() {
     await page.goto(address);
     const panel = (name: string) => page.getByRole("region", { name, exact: true });
     const button = (name: string) => page.getByRole("button", { name, exact: true });
+    const stopButton = page.getByRole("button", { name: "Emergency stop" });
     const state = () => page.getByRole("status", { name: "Robot" }).textContent();
-    return { suite, context, page, address, requests, panel, button, state };
+    return { suite, relay, context, page, address, requests, panel, button, stopButton, state };
   };
 }

@@ -30,10 +30,11 @@ function stateOf(pulse: Pulse | undefined, isLost: boolean): [Tone, string] {
 }
 
 export function Dashboard({ onSignOut }: { onSignOut(): void }): VNode {
-  const [state, setState] = useState<{ pulse: Pulse; setup: Setup }>();
+  const [state, setState] = useState<{ pulse: Pulse; setup: Setup; askedAtMs: number }>();
   const last = useRef(state);
   const lost = usePoll(
     async (signal) => {
+      const askedAtMs = performance.now();
       const before = last.current;
       const after = before?.pulse.calls.at(-1)?.number ?? 0;
       const pulse = await requestJson<Pulse>(`console/pulse?run=${before?.pulse.run}&after=${after}`, { signal });
@@ -42,6 +43,7 @@ export function Dashboard({ onSignOut }: { onSignOut(): void }): VNode {
       const known = isSameRun ? before.pulse.calls : [];
       last.current = {
         setup,
+        askedAtMs,
         pulse: { ...pulse, calls: pulse.calls.length > 0 ? [...known, ...pulse.calls].slice(-MAX_CALLS) : known },
       };
       setState(last.current);
@@ -60,7 +62,11 @@ export function Dashboard({ onSignOut }: { onSignOut(): void }): VNode {
         <span role="status" aria-label="Robot">
           <Badge tone={tone}>{words}</Badge>
         </span>
-        <Estop isLatched={!lost && state?.pulse.base?.estop === true} />
+        <Estop
+          isLatched={lost ? undefined : state?.pulse.base?.estop}
+          askedAtMs={state?.askedAtMs ?? 0}
+          isOperator={state?.setup.isOperator ?? true}
+        />
       </header>
       {state && (
         <main class={lost ? "board lost" : "board"}>
@@ -71,9 +77,9 @@ export function Dashboard({ onSignOut }: { onSignOut(): void }): VNode {
           </div>
           <div class="column">
             <TopView pulse={state.pulse} setup={state.setup} />
-            <Drive pulse={state.pulse} setup={state.setup} />
+            <Drive {...state} isLost={lost !== undefined} />
             <Health />
-            <Model key={state.pulse.run} />
+            <Model key={state.pulse.run} isOperator={state.setup.isOperator} />
           </div>
         </main>
       )}

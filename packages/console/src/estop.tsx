@@ -1,66 +1,113 @@
+import type { EstopState } from "@robot-control/tools/endpoint";
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { makeWay } from "./hooks.ts";
-import { request } from "./robot.ts";
+import { ReleaseDialog } from "./release-dialog.tsx";
+import { getTicket, Refused, type RequestOptions, requestJson, STOP_TIMEOUT_MS } from "./robot.ts";
+import { makeWay } from "./watchers.ts";
 
-const TIMEOUT_MS = 3000;
+interface Props {
+  /** Unset while the page does not know. */
+  isLatched: boolean | undefined;
+  /** When the page asked for that, on `performance.now()`'s scale. */
+  askedAtMs: number;
+  isOperator: boolean;
+}
+
+/** It is shown until the robot's state, read after it, says otherwise. */
+interface Alarm {
+  text: string;
+  holdsWhileLatched: boolean;
+  /** Replaces the text once the state is known to be the same. */
+  onceKnown?: string;
+}
+
+const send = (path: string, options?: RequestOptions): Promise<EstopState> =>
+  requestJson(path, { ...options, method: "POST", signal: AbortSignal.timeout(STOP_TIMEOUT_MS) });
+
+async function latch(): Promise<Alarm | undefined> {
+  try {
+    const { warning } = await send("estop");
+    return warning ? { text: warning, holdsWhileLatched: true } : undefined;
+  } catch (error) {
+    const text = `The stop is NOT confirmed. Use the robot's power switch. ${(error as Error).message}`;
+    return { text, holdsWhileLatched: false };
+  }
+}
+
+async function release(token: string): Promise<Alarm | undefined> {
+  try {
+    await send("estop/release", { token, ticket: await getTicket() });
+    return undefined;
+  } catch (error) {
+    const { message } = error as Error;
+    if (error instanceof Refused) return { text: `The stop was not released. ${message}`, holdsWhileLatched: true };
+    return {
+      text: `The release is not confirmed, so the robot may be free to move. ${message}`,
+      onceKnown: "The release did not get through. The stop is still latched.",
+      holdsWhileLatched: true,
+    };
+  }
+}
 
 /** One press stops, and it is never disabled. A release takes two, in different places. */
-export function Estop({ isLatched }: { isLatched: boolean }): VNode {
-  const [alarm, setAlarm] = useState<string>();
-  const dialog = useRef<HTMLDialogElement>(null);
+export function Estop({ isLatched, askedAtMs, isOperator }: Props): VNode {
+  const [alarm, setAlarm] = useState<Alarm & { atMs: number }>();
+  const [isAsking, setAsking] = useState(false);
+  const presses = useRef(0);
 
-  async function send(path: string, otherwise: string): Promise<void> {
+  async function press(order: () => Promise<Alarm | undefined>): Promise<void> {
+    const number = ++presses.current;
+    setAsking(false);
     makeWay();
-    try {
-      await request(path, { method: "POST", signal: AbortSignal.timeout(TIMEOUT_MS) });
-      setAlarm(undefined);
-    } catch (error) {
-      setAlarm(`${otherwise} ${(error as Error).message}`);
-    }
+    const outcome = await order();
+    // A slow answer to a release must not replace what is said of a later stop.
+    const isStale = number !== presses.current && order !== latch;
+    if (!isStale) setAlarm(outcome && { ...outcome, atMs: performance.now() });
   }
-  const stop = (): Promise<void> => send("estop", "The stop is NOT confirmed. Use the robot's power switch.");
-  const release = (): void => {
-    dialog.current?.close();
-    void send("estop/release", "The stop was not released.");
-  };
 
   useEffect(() => {
     const onKey = ({ key, isComposing }: KeyboardEvent): void => {
-      if (key === "Escape" && !isComposing && !dialog.current?.open) void stop();
+      if (key === "Escape" && !isComposing) void press(latch);
     };
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
   }, []);
 
+  const isKnown = alarm !== undefined && isLatched !== undefined && askedAtMs > alarm.atMs;
+  const isOver = isKnown && isLatched !== alarm.holdsWhileLatched;
+  useEffect(() => {
+    if (isOver) setAlarm((shown) => (shown === alarm ? undefined : shown));
+    if (!isLatched) setAsking(false);
+  }, [isOver, isLatched]);
+
   return (
     <div class="estop">
-      {alarm && (
+      {alarm && !isOver && (
         <p class="alarm" role="alert">
-          {alarm}
+          {(isKnown && alarm.onceKnown) || alarm.text}
         </p>
       )}
       {isLatched && (
-        <button type="button" class="release" onClick={() => dialog.current?.showModal()}>
+        <button type="button" class="release" onClick={() => setAsking(true)}>
           Release…
         </button>
       )}
-      <button type="button" class={isLatched ? "stop latched" : "stop"} aria-keyshortcuts="Escape" onClick={stop}>
+      <button
+        type="button"
+        class={isLatched ? "stop latched" : "stop"}
+        aria-keyshortcuts="Escape"
+        onClick={() => press(latch)}
+      >
         {isLatched ? "Stopped" : "Emergency stop"}
         {!isLatched && <kbd>Esc</kbd>}
       </button>
-      <dialog ref={dialog} aria-labelledby="release-title">
-        <h2 id="release-title">Release the emergency stop?</h2>
-        <p>Agents can then move the robot again. Make sure that the way is clear.</p>
-        <div class="buttons">
-          <button type="button" onClick={() => dialog.current?.close()}>
-            Keep it stopped
-          </button>
-          <button type="button" class="primary" onClick={release}>
-            Release
-          </button>
-        </div>
-      </dialog>
+      {isAsking && isLatched && (
+        <ReleaseDialog
+          isOperator={isOperator}
+          onRelease={(token) => press(() => release(token))}
+          onClose={() => setAsking(false)}
+        />
+      )}
     </div>
   );
 }

@@ -1,14 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
+import { MAKE_WAY, whileWatching } from "./watchers.ts";
 
 /** A request that hangs, as over a link that went silent, is given up after this. */
 const GIVE_UP_MS = 15_000;
-
-const polls = new Set<AbortController>();
-
-/** A browser opens only six connections to one host. This frees those that merely watch, so that a stop never waits. */
-export function makeWay(): void {
-  for (const poll of polls) poll.abort("make way");
-}
 
 function pause(ms: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));
@@ -35,17 +29,13 @@ export function usePoll(
         }
         const poll = new AbortController();
         current = poll;
-        polls.add(poll);
-        const timer = setTimeout(() => poll.abort(), giveUpMs);
         let waitMs = 500;
         try {
-          waitMs = await step(poll.signal);
+          waitMs = await whileWatching(poll, giveUpMs, step);
           setError(undefined);
         } catch (failure) {
-          if (isLive && poll.signal.reason !== "make way") setError(failure as Error);
+          if (isLive && poll.signal.reason !== MAKE_WAY) setError(failure as Error);
         }
-        clearTimeout(timer);
-        polls.delete(poll);
         if (waitMs > 0) await pause(waitMs);
       }
     }

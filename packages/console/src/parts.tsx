@@ -60,3 +60,11 @@ export const submitting =
     event.preventDefault();
     work();
   };
+
+/** For a page that is not signed in as the operator. What is typed here is never stored. */
+export const OperatorToken = ({ value, onChange }: { value: string; onChange(value: string): void }): VNode => (
+  <label>
+    Operator's token
+    <input type="password" autocomplete="off" value={value} onInput={(event) => onChange(event.currentTarget.value)} />
+  </label>
+);

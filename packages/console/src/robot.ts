@@ -1,6 +1,10 @@
 import type { Verdict } from "@robot-control/tools";
+import { TICKET_HEADER, TICKET_LIFE_MS } from "@robot-control/tools/endpoint";
+import { MAKE_WAY, whileWatching } from "./watchers.ts";
 
 const TOKEN_KEY = "robot-control-token";
+/** Longer than a ticket holds, so that a release which is given up can no longer be carried out. */
+export const STOP_TIMEOUT_MS = TICKET_LIFE_MS + 1000;
 
 /** Fires "signed-out" when the robot wants a token, or another one. */
 export const session = new EventTarget();
@@ -19,16 +23,32 @@ export class Unreachable extends Error {
   }
 }
 
+/** The robot answered, and did nothing. */
+export class Refused extends Error {}
+
 export interface RequestOptions {
   method?: "POST" | "PUT";
   body?: object;
   signal?: AbortSignal | undefined;
+  /** In place of the one that the page signed in with. */
+  token?: string | undefined;
+  /** From `getTicket`. */
+  ticket?: string;
+}
+
+/** A header cannot hold other characters. */
+export function checkedToken(typed: string): string {
+  if (/[^\x21-\x7e]/.test(typed.trim())) throw new Refused("A token has only letters, digits and punctuation.");
+  return typed.trim();
 }
 
 /** Throws with the robot's own words, unless it succeeds. */
-export async function request(path: string, { method, body, signal }: RequestOptions = {}): Promise<Response> {
+export async function request(path: string, options: RequestOptions = {}): Promise<Response> {
+  const { method, body, signal, ticket } = options;
+  const token = checkedToken(options.token ?? "") || localStorage.getItem(TOKEN_KEY);
   const headers = new Headers({ accept: "application/json" });
-  if (hasToken()) headers.set("authorization", `Bearer ${localStorage.getItem(TOKEN_KEY)}`);
+  if (token) headers.set("authorization", `Bearer ${token}`);
+  if (ticket) headers.set(TICKET_HEADER, ticket);
   if (body) headers.set("content-type", "application/json");
   const response = await fetch(path, { method, headers, signal, body: body && JSON.stringify(body) }).catch(() => {
     throw new Unreachable();
@@ -36,11 +56,24 @@ export async function request(path: string, { method, body, signal }: RequestOpt
   if (response.ok) return response;
   if (response.status === 401) session.dispatchEvent(new Event("signed-out"));
   const refusal = await response.json().catch(() => undefined);
-  throw new Error(refusal?.error?.message ?? `The robot answered with HTTP ${response.status}.`);
+  const message = refusal?.error?.message ?? `The robot answered with HTTP ${response.status}.`;
+  throw response.status < 500 ? new Refused(message) : new Error(message);
 }
 
 export const requestJson = async <T>(path: string, options?: RequestOptions): Promise<T> =>
-  (await request(path, options)).json();
+  (await request(path, options)).json().catch(() => {
+    throw new Unreachable();
+  });
+
+/** For a request that the robot is to drop if it arrives late. A stop ends the wait, so that nothing follows it. */
+export const getTicket = (): Promise<string> =>
+  whileWatching(new AbortController(), TICKET_LIFE_MS, async (signal) => {
+    try {
+      return (await requestJson<{ ticket: string }>("ticket", { signal })).ticket;
+    } catch (error) {
+      throw signal.reason === MAKE_WAY ? new Refused("A stop came first.") : error;
+    }
+  });
 
 export interface ToolAnswer<Result = Verdict> {
   result: Result;
@@ -54,9 +87,13 @@ interface RpcReply<Result> {
 }
 
 /** As any MCP client would. Closing the page drops the connection, which stops a move. */
-export async function callTool<Result = Verdict>(name: string, args: object = {}): Promise<ToolAnswer<Result>> {
+export async function callTool<Result = Verdict>(
+  name: string,
+  args: object = {},
+  options: RequestOptions = {},
+): Promise<ToolAnswer<Result>> {
   const body = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: args } };
-  const { error, result } = await requestJson<RpcReply<Result>>("mcp", { method: "POST", body });
+  const { error, result } = await requestJson<RpcReply<Result>>("mcp", { ...options, method: "POST", body });
   if (error) throw new Error(error.message);
   const jpeg = result.content.find(({ type }) => type === "image")?.data;
   return { result: result.structuredContent, picture: jpeg && `data:image/jpeg;base64,${jpeg}` };

@@ -2,14 +2,13 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { useAction } from "./hooks.ts";
 import { Outcome, submitting } from "./parts.tsx";
-import { keepToken, request } from "./robot.ts";
+import { checkedToken, keepToken, request } from "./robot.ts";
 
 export function SignIn({ onSignedIn }: { onSignedIn(): void }): VNode {
   const [token, setToken] = useState("");
   const attempt = useAction<void>();
   async function signIn(): Promise<void> {
-    if (/[^\x21-\x7e]/.test(token.trim())) throw new Error("A token has only letters, digits and punctuation.");
-    keepToken(token.trim());
+    keepToken(checkedToken(token));
     await request("console/setup");
     onSignedIn();
   }
@@ -29,7 +28,8 @@ export function SignIn({ onSignedIn }: { onSignedIn(): void }): VNode {
           />
         </label>
         <p class="hint">
-          It is the robot's <code>ROBOT_CONTROL_TOKEN</code>. This browser keeps it until you sign out.
+          It is the robot's <code>ROBOT_CONTROL_TOKEN</code>, or the operator's token. This browser keeps it until you
+          sign out.
         </p>
         <button type="submit" class="primary">
           Sign in

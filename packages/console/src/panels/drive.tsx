@@ -1,9 +1,8 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Pulse, Setup } from "../api.ts";
-import { makeWay, useAction } from "../hooks.ts";
+import { useOwnMove } from "../own-move.ts";
 import { Choice, Outcome, Panel } from "../parts.tsx";
-import { callTool, type ToolAnswer } from "../robot.ts";
 
 const DISTANCES = { "0.05": "5 cm", "0.2": "20 cm", "0.5": "50 cm" };
 const ANGLES = { "15": "15°", "45": "45°", "90": "90°" };
@@ -18,23 +17,26 @@ const BUTTONS = [
   ["right", "Right", "M4 12h16m-6-6 6 6-6 6"],
 ] as const;
 
-export function Drive({ pulse: { base, baseProblem }, setup }: { pulse: Pulse; setup: Setup }): VNode {
+interface Props {
+  pulse: Pulse;
+  setup: Setup;
+  isLost: boolean;
+  askedAtMs: number;
+}
+
+export function Drive({ pulse: { base, baseProblem }, setup, isLost, askedAtMs }: Props): VNode {
   const [distance, setDistance] = useState<keyof typeof DISTANCES>("0.2");
   const [angle, setAngle] = useState<keyof typeof ANGLES>("45");
-  const { run, isBusy, value, error } = useAction<ToolAnswer>();
-  const stopping = useAction<ToolAnswer>();
-  const canMove = base !== undefined && !base.estop && !base.moving && !isBusy && setup.tools.includes("Move");
+  const { start, stop, isBusy, result, ...move } = useOwnMove({ isLost, isMoving: base?.moving ?? false, askedAtMs });
+  const isReady = !isLost && base !== undefined && !base.estop && !base.moving;
+  const canMove = isReady && !isBusy && setup.tools.includes("Move");
   const isPossible = (direction: string): boolean =>
     direction.startsWith("turn")
       ? setup.drive !== "ackermann"
       : direction.endsWith("ward") || setup.drive === "holonomic";
-  function stop(): void {
-    makeWay();
-    void stopping.run(() => callTool("Stop"));
-  }
-  const problem = stopping.error ?? error ?? baseProblem;
-  const isOutdated = value?.result.code === "estop" && base?.estop === false;
-  const isGood = !problem && value?.result.execution_result === "success";
+  const problem = move.problem ?? (isLost ? "The robot does not answer, so the pad is off." : baseProblem);
+  const isOutdated = result?.code === "estop" && base?.estop === false;
+  const isGood = !problem && result?.execution_result === "success";
 
   return (
     <Panel name="drive" title="Drive">
@@ -47,7 +49,7 @@ export function Drive({ pulse: { base, baseProblem }, setup }: { pulse: Pulse; s
               type="button"
               class={direction}
               aria-disabled={!canMove}
-              onClick={() => canMove && run(() => callTool("Move", { direction, distance, angle }))}
+              onClick={() => canMove && start({ direction, distance, angle })}
             >
               <svg viewBox="0 0 24 24" aria-hidden="true">
                 <path d={arrow} />
@@ -65,7 +67,7 @@ export function Drive({ pulse: { base, baseProblem }, setup }: { pulse: Pulse; s
         </div>
       </div>
       <Outcome tone={isBusy ? "busy" : isGood ? "good" : "bad"}>
-        {isBusy ? "Moving…" : (problem ?? (isOutdated ? undefined : value?.result.reason))}
+        {isBusy ? "Moving…" : (problem ?? (isOutdated ? undefined : result?.reason))}
       </Outcome>
     </Panel>
   );

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { ModelForm, ModelInUse } from "../api.ts";
 import { useAction, usePoll } from "../hooks.ts";
-import { Choice, Outcome, Panel, submitting } from "../parts.tsx";
+import { Choice, OperatorToken, Outcome, Panel, submitting } from "../parts.tsx";
 import { requestJson } from "../robot.ts";
 
 const MODES = { Local: "Local", Hybrid: "Hybrid", OnlyOnline: "Only online" };
@@ -24,7 +24,14 @@ const PROVIDERS = {
 };
 const REFRESH_MS = 10_000;
 
-function Form({ inUse, onSaved }: { inUse: ModelInUse; onSaved(saved: ModelInUse): void }): VNode {
+interface FormProps {
+  inUse: ModelInUse;
+  isOperator: boolean;
+  onSaved(saved: ModelInUse): void;
+}
+
+function Form({ inUse, isOperator, onSaved }: FormProps): VNode {
+  const [token, setToken] = useState("");
   const [edits, setEdits] = useState<Partial<ModelForm>>({});
   const { run, isBusy, value, error } = useAction<{ works: boolean; reason: string }>();
   const body: ModelForm = { mode: inUse.mode, baseUrl: inUse.baseUrl, model: inUse.model, ...edits };
@@ -33,8 +40,9 @@ function Form({ inUse, onSaved }: { inUse: ModelInUse; onSaved(saved: ModelInUse
   const isLocked = inUse.lockedBy.length > 0;
 
   async function save(): Promise<{ works: boolean; reason: string }> {
-    onSaved(await requestJson("console/model", { method: "PUT", body }));
+    onSaved(await requestJson("console/model", { method: "PUT", body, token }));
     setEdits({});
+    setToken("");
     return { works: true, reason: "Saved, and in use from the next call." };
   }
 
@@ -92,6 +100,7 @@ function Form({ inUse, onSaved }: { inUse: ModelInUse; onSaved(saved: ModelInUse
           />
         </label>
       </div>
+      {!isOperator && <OperatorToken value={token} onChange={setToken} />}
       {isLocked && (
         <p class="hint">
           The robot's environment sets {inUse.lockedBy.join(", ")}, and wins. Unset it there to save a model here.
@@ -109,7 +118,7 @@ function Form({ inUse, onSaved }: { inUse: ModelInUse; onSaved(saved: ModelInUse
         <button
           type="button"
           aria-busy={isBusy}
-          onClick={() => isBusy || run(() => requestJson("console/model/test", { method: "POST", body }))}
+          onClick={() => isBusy || run(() => requestJson("console/model/test", { method: "POST", body, token }))}
         >
           Test
         </button>
@@ -124,7 +133,7 @@ function Form({ inUse, onSaved }: { inUse: ModelInUse; onSaved(saved: ModelInUse
   );
 }
 
-export function Model(): VNode {
+export function Model({ isOperator }: { isOperator: boolean }): VNode {
   const [inUse, setInUse] = useState<ModelInUse>();
   const error = usePoll(async (signal) => {
     setInUse(await requestJson("console/model", { signal }));
@@ -132,7 +141,11 @@ export function Model(): VNode {
   }, []);
   return (
     <Panel name="model" title="Vision model">
-      {inUse ? <Form inUse={inUse} onSaved={setInUse} /> : <p class="empty">{error?.message ?? "Loading…"}</p>}
+      {inUse ? (
+        <Form inUse={inUse} isOperator={isOperator} onSaved={setInUse} />
+      ) : (
+        <p class="empty">{error?.message ?? "Loading…"}</p>
+      )}
     </Panel>
   );
 }
