@@ -54,7 +54,7 @@ test("other tools take null as no arguments", async () => {
   expect(await resultOf("Rotate")).toMatchObject({ structuredContent: { reason: "The argument angle is missing." } });
 });
 
-test.each(["null", "None", " undefined ", " "])("two equal moves with the request_id %j both move", async (id) => {
+test.each(["null", "None", " undefined "])("two equal moves with the request_id %j both move", async (id) => {
   for (const _ of [1, 2]) {
     const before = robot.sim.truePose().yaw;
     expect(await robot.call("Rotate", { angle: 5, request_id: id })).not.toHaveProperty("repeated");

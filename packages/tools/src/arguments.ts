@@ -36,7 +36,7 @@ export const pixelBox = z
 
 const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 /** How clients write "no value" as text. Taken for an id, it would make each move a repeat of the first. */
-const NOTHING = /^(null|none|nil|undefined|n\/a|<nil>|<null>|\(null\)|""|)$/;
+const NOTHING = /^(null|none|nil|undefined|n\/a|<nil>|<null>|\(null\)|"")$/;
 
 /** A box also comes as a list, as JSON in text, and from a shell as "10,20,30,40". */
 function tidyBox(value: unknown): unknown {
