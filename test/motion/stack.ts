@@ -133,6 +133,15 @@ export class Stack {
     return child.exitCode;
   }
 
+  /** What a command prints, whatever its exit status. */
+  async outputOf(...args: string[]): Promise<string> {
+    const child = this.#spawn(args);
+    let output = "";
+    for (const stream of [child.stdout, child.stderr]) stream?.on("data", (chunk) => (output += chunk));
+    await once(child, "close");
+    return output;
+  }
+
   async run(...args: string[]): Promise<void> {
     const [status] = await once(this.#spawn(args), "close");
     if (status !== 0) throw new Error(`${args.join(" ")} failed:\n${this.log}`);

@@ -18,10 +18,17 @@ export interface Order {
     odometry_shift_m?: number;
     scan_silent?: boolean;
     stalled?: boolean;
+    odometry_stands?: boolean;
+    clock_step_s?: number;
+    scan_delay_s?: number;
+    scan_empty?: boolean;
+    blind_ahead_rad?: number;
+    range_min_at_nearest?: boolean;
     strength?: number;
     wall_x_m?: number;
   };
   estop?: boolean;
+  estop_held?: boolean;
   joystick?: number;
   /** Fields of `Form` in test/robot/camera.py, or null for no camera. */
   camera?: object | null;

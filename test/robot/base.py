@@ -1,5 +1,6 @@
 """A wheeled base with a lidar, for tests. Like most real ones, it keeps its last velocity for ever."""
 
+import copy
 import math
 import time
 from collections import deque
@@ -23,6 +24,8 @@ PHYSICS_STEP_S = 0.002
 ODOMETRY_PERIOD_S = 0.05
 SCAN_PERIOD_S = 0.1
 LIDAR_AHEAD_M = 0.05
+LIDAR_FRAMES = ("laser_frame", "front_laser")
+FRONT_LAG_S = 0.06
 BEAMS = 360
 MAX_RANGE_M = 12.0
 ROOM_HALF_SIZE_M = 8.0
@@ -42,6 +45,8 @@ class Build:
     best_effort: bool = False
     clock_offset_s: float = 0.0
     sim_time: bool = False
+    # With a second lidar, each sees its own half. The one in front has stamps that are 60 ms older.
+    front_scan_topic: str = ""
 
 
 @dataclass
@@ -52,6 +57,14 @@ class Faults:
     odometry_shift_m: float = 0.0
     scan_silent: bool = False
     stalled: bool = False
+    odometry_stands: bool = False
+    clock_step_s: float = 0.0
+    # Scans are held back for this long, with their true stamps.
+    scan_delay_s: float = 0.0
+    scan_empty: bool = False
+    # The beams within this angle of straight ahead give NaN.
+    blind_ahead_rad: float = 0.0
+    range_min_at_nearest: bool = False
     # The share of the commanded speed that it reaches, as on a flat battery.
     strength: float = 1.0
     # Where the wall in front stands, along the world's x axis.
@@ -70,6 +83,8 @@ class Base:
         self._velocity: Velocity = (0.0, 0.0, 0.0)
         self._target: Velocity = (0.0, 0.0, 0.0)
         self._in_transit: deque[tuple[float, Velocity]] = deque()
+        self._held_scans: deque[tuple[float, LaserScan]] = deque()
+        self._reported = (0.0, 0.0, 0.0)
         self._started_s = self._physics_s = time.monotonic()
 
         best_effort = QoSProfile(depth=5, reliability=ReliabilityPolicy.BEST_EFFORT)
@@ -87,13 +102,15 @@ class Base:
         if build.lidar:
             self._scan = node.create_publisher(LaserScan, "/scan", best_effort)
             latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-            mount = self._transform("base_link", "laser_frame", (LIDAR_AHEAD_M, 0.0, math.pi))
-            node.create_publisher(TFMessage, "/tf_static", latched).publish(TFMessage(transforms=[mount]))
+            mounts = [self._transform("base_link", frame, (LIDAR_AHEAD_M, 0.0, math.pi)) for frame in LIDAR_FRAMES]
+            node.create_publisher(TFMessage, "/tf_static", latched).publish(TFMessage(transforms=mounts))
+            if build.front_scan_topic:
+                self._front_scan = node.create_publisher(LaserScan, build.front_scan_topic, best_effort)
             node.create_timer(SCAN_PERIOD_S, self._publish_scan)
 
-    def stamp(self) -> Time:
+    def stamp(self, ago_s: float = 0.0) -> Time:
         """The time on the robot's own clock."""
-        whole, fraction = divmod(self._clock_s(), 1)
+        whole, fraction = divmod(self._clock_s() - ago_s, 1)
         return Time(sec=int(whole), nanosec=int(fraction * 1e9))
 
     def pose(self) -> tuple[float, float, float]:
@@ -111,7 +128,7 @@ class Base:
     def _clock_s(self) -> float:
         if self._build.sim_time:
             return 100 + time.monotonic() - self._started_s
-        return time.time() + self._build.clock_offset_s
+        return time.time() + self._build.clock_offset_s + self.faults.clock_step_s
 
     def _take_stamped(self, message: TwistStamped) -> None:
         stamp = message.header.stamp
@@ -150,7 +167,9 @@ class Base:
         return message
 
     def _publish_odometry(self) -> None:
-        x, y, yaw = self.pose()
+        if not self.faults.odometry_stands:
+            self._reported = self.pose()
+        x, y, yaw = self._reported
         if self.faults.odometry_silent:
             return
         link = self._transform("odom", "base_link", (x + self.faults.odometry_shift_m, y, yaw))
@@ -175,11 +194,33 @@ class Base:
         message.header.stamp = self.stamp()
         origin = (x + LIDAR_AHEAD_M * math.cos(yaw), y + LIDAR_AHEAD_M * math.sin(yaw))
         ranges = [self._range_to_wall(origin, yaw + math.pi + beam * step) for beam in range(BEAMS)]
-        # What real scans hold besides: a post of the robot's own, and beams with no reading.
-        ranges[20:24] = [0.1] * 4
-        ranges[175], ranges[185] = 0.0, math.nan
+        if self.faults.range_min_at_nearest:
+            message.range_min = min(ranges)
+        else:
+            # What real scans hold besides: a post of the robot's own, and beams with no reading.
+            ranges[20:24] = [0.1] * 4
+            ranges[175], ranges[185] = 0.0, math.nan
+        for beam in range(BEAMS):
+            if self.faults.scan_empty:
+                ranges[beam] = math.inf
+            elif abs(beam * step - math.pi) < self.faults.blind_ahead_rad:
+                ranges[beam] = math.nan
         message.ranges = ranges
-        self._scan.publish(message)
+        self._held_scans.append((time.monotonic(), message))
+        while self._held_scans and self._held_scans[0][0] + self.faults.scan_delay_s <= time.monotonic():
+            self._send_scan(self._held_scans.popleft()[1])
+
+    def _send_scan(self, whole: LaserScan) -> None:
+        if not self._build.front_scan_topic:
+            self._scan.publish(whole)
+            return
+        ranges, quarter = list(whole.ranges), BEAMS // 4
+        rear, front = copy.deepcopy(whole), copy.deepcopy(whole)
+        rear.angle_min, rear.angle_max, rear.ranges = -math.pi / 2, math.pi / 2, ranges[-quarter:] + ranges[:quarter]
+        front.angle_min, front.angle_max, front.ranges = math.pi / 2, 3 * math.pi / 2, ranges[quarter:-quarter]
+        front.header.frame_id, front.header.stamp = LIDAR_FRAMES[1], self.stamp(FRONT_LAG_S)
+        self._scan.publish(rear)
+        self._front_scan.publish(front)
 
     def _range_to_wall(self, origin: tuple[float, float], bearing: float) -> float:
         along_x, along_y = math.cos(bearing), math.sin(bearing)

@@ -1,9 +1,9 @@
 """A small robot on rclpy, which shares no code with the product. It ends when its standard input does.
 
 Each line of input is a JSON order, with any of "faults" (fields of Faults; the others are cleared), "estop",
-"joystick" (a forward speed to publish) and "camera" (fields of Form, or null for none, as at the start).
-Each is answered by one "state" line. Each velocity received gives a "command" line. Times are CLOCK_MONOTONIC,
-which other processes on the machine share.
+"estop_held" (whether to repeat true), "joystick" (a forward speed to publish) and "camera" (fields of Form, or null for
+none, as at the start). Each is answered by one "state" line. Each velocity received gives a "command" line. Times are
+CLOCK_MONOTONIC, which other processes on the machine share.
 """
 
 import argparse
@@ -40,6 +40,8 @@ class Operator:
         self._base = base
         self._camera: Camera | None = None
         self._estop = node.create_publisher(Bool, "/robot_control/estop", 10)
+        self._is_estop_held = False
+        node.create_timer(0.2, lambda: self._is_estop_held and self._estop.publish(Bool(data=True)))
         self._joystick = None if build.stamped else node.create_publisher(Twist, "/cmd_vel", 10)
         self._orders: queue.SimpleQueue[dict[str, Any] | None] = queue.SimpleQueue()
         self._wake = node.create_guard_condition(self._obey)
@@ -71,6 +73,7 @@ class Operator:
                 self._fit_camera(order["camera"])
             if "estop" in order:
                 self._estop.publish(Bool(data=order["estop"]))
+            self._is_estop_held = order.get("estop_held", self._is_estop_held)
             if "joystick" in order and self._joystick:
                 twist = Twist()
                 twist.linear.x = float(order["joystick"])
@@ -89,6 +92,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--best-effort", action="store_true", help="for odometry and velocity")
     parser.add_argument("--clock-offset-s", type=float, default=0.0)
     parser.add_argument("--sim-time", action="store_true", help="publish /clock, and stamp by it")
+    parser.add_argument("--front-scan-topic", default="", help="give the front half of the scan to a second lidar")
     return parser.parse_args()
 
 
@@ -102,6 +106,7 @@ def main() -> None:
         best_effort=arguments.best_effort,
         clock_offset_s=arguments.clock_offset_s,
         sim_time=arguments.sim_time,
+        front_scan_topic=arguments.front_scan_topic,
     )
     rclpy.init(args=[word for rule in arguments.remap for word in ("--ros-args", "--remap", rule)])
     node = Node("test_robot", start_parameter_services=False, enable_rosout=False)

@@ -4,7 +4,7 @@ export { createLogger, type Logger, silentLogger } from "./logger.ts";
 export { HOW_TO_MAKE_A_TOKEN, isLoopback, withoutBrackets } from "./loopback.ts";
 export { forgetMotion, recordedMotion, recordMotion } from "./motion-record.ts";
 export { OPERATOR_ONLY, secretHider } from "./secrets.ts";
-export { type PartialSettings, type Settings, settingsWith } from "./settings.ts";
+export { type PartialSettings, type Settings, scanTopicsOf, settingsWith } from "./settings.ts";
 export { SettingsError } from "./settings-error.ts";
 export { readText } from "./sources/read-text.ts";
 export { checkedModel, type ModelSettings, modelVariables, saveModel, withSavedModel } from "./sources/saved-model.ts";

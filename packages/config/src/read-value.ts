@@ -32,6 +32,8 @@ function typed(value: unknown, shape: Shape): unknown {
   const text = value.trim();
   if (text.includes("\uFFFD")) throw new Error("expected UTF-8. Save the file in that encoding");
   if (/^[“”‘’„]/.test(text)) throw new Error("expected straight quotes, or none, in place of curly ones");
+  const list = shape.anyOf?.find(({ type }) => type === "array");
+  if (list && /[[,]/.test(text)) return typed(text, list);
   switch (shape.type) {
     case "number":
     case "integer":

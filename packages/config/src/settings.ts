@@ -33,3 +33,5 @@ export function settingsWith(overrides: PartialSettings = {}): Settings {
   settings.grpc.token ??= settings.mcp.token;
   return settings;
 }
+
+export const scanTopicsOf = ({ motion }: Settings): string[] => [...new Set([motion.scan_topic].flat())];

@@ -10,7 +10,7 @@ const moved = resultWith({
   obstacle: z
     .object({ bearing_deg: z.number(), range_m: z.number() })
     .describe("With `blocked`: where it is. A bearing of 0 is ahead, and positive is to the left."),
-  unguarded: z.boolean().describe("True if no lidar watched the move."),
+  unguarded: z.boolean().describe("True if no lidar watched the move, or some of the way."),
   repeated: z.boolean().describe("True if this is the result of an earlier call with the same request_id."),
 });
 
@@ -78,7 +78,12 @@ export const GetStatus = {
     sensors: z
       .record(
         z.string(),
-        z.object({ state: z.enum(["ok", "silent", "absent"]), age_ms: z.number().nullable(), topic: z.string() }),
+        z.object({
+          state: z.enum(["ok", "silent", "absent"]),
+          age_ms: z.number().nullable(),
+          topic: z.string(),
+          fault: z.string().optional(),
+        }),
       )
       .describe("Each sensor's health, by name."),
     vision: z.record(z.string(), z.string()).describe("The vision mode, model and detector in use."),

@@ -3,10 +3,11 @@ import { randomUUID } from "node:crypto";
 /** What this facade itself knows of the base's moves and stops. */
 export class BaseActivity {
   #stops = new AbortController();
+  #stopping = new AbortController();
   #stopMark = randomUUID();
   #moveEndedAtMs: number | undefined;
 
-  /** See `STOP_MARK`. */
+  /** The facade's half of a `STOP_MARK`, for the stops that motion never got. Motion's supervisor gives the other. */
   get stopMark(): string {
     return this.#stopMark;
   }
@@ -14,6 +15,11 @@ export class BaseActivity {
   /** Aborts if a Stop cannot be delivered, which drops the moves' own streams: a second way to stop the base. */
   get abandoned(): AbortSignal {
     return this.#stops.signal;
+  }
+
+  /** Aborts as soon as any Stop comes, for a move that motion has not taken yet and might take after the Stop. */
+  get stopping(): AbortSignal {
+    return this.#stopping.signal;
   }
 
   get stillForS(): number | undefined {
@@ -26,6 +32,8 @@ export class BaseActivity {
 
   async stop<T>(deliver: () => Promise<T>): Promise<T> {
     this.#stopMark = randomUUID();
+    this.#stopping.abort();
+    this.#stopping = new AbortController();
     try {
       return await deliver();
     } catch (error) {

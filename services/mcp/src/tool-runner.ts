@@ -20,8 +20,6 @@ export interface CallRecord extends Answer {
   startedAt: Date;
   durationMs: number;
   steps: Step[];
-  /** For a move: see `STOP_MARK`. */
-  stopMark?: string | undefined;
 }
 
 type AnyHandler = (args: object, call: Call, robot: Robot) => Promise<Answer>;
@@ -60,8 +58,6 @@ export class ToolRunner extends EventEmitter<{ call: [CallRecord] }> {
   async #record(tool: ToolName, rawArgs: unknown, caller: Caller): Promise<CallRecord> {
     const startedAt = new Date();
     const call = new Call(caller, this.robot.settings.mcp.call_timeout_s * 1000);
-    // Read before the move, so that a Stop which comes just too late for it still counts.
-    const stopMark = tools[tool].effect === "moves" ? this.robot.activity.stopMark : undefined;
     const read = readArguments(tools[tool].input, rawArgs);
     const args = "value" in read ? read.value : undefined;
     const answer =
@@ -76,7 +72,6 @@ export class ToolRunner extends EventEmitter<{ call: [CallRecord] }> {
       startedAt,
       durationMs: call.elapsedMs,
       steps: call.steps,
-      stopMark,
     };
     this.emit("call", record);
     return record;

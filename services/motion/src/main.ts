@@ -3,13 +3,14 @@ import { MotionService } from "@robot-control/contracts/motion";
 import type { Ros } from "@robot-control/ros";
 import { type RunningService, serve } from "@robot-control/rpc";
 import { Estop } from "./estop.ts";
-import { CAUSES, Mover } from "./mover.ts";
+import { Moves } from "./moves.ts";
 import { stopOrphanedMove } from "./orphaned-move.ts";
-import { Heartbeat } from "./ros/heartbeat.ts";
+import { Heartbeat, type StopKind } from "./ros/heartbeat.ts";
 import { Sensors } from "./ros/sensors.ts";
 import { VelocityOutput } from "./ros/velocity-output.ts";
 import { motionHandlers } from "./service.ts";
 import { StateFolder } from "./state-folder.ts";
+import { CAUSES, Supervisor } from "./supervisor.ts";
 
 export interface MotionOptions {
   readonly settings: Settings;
@@ -24,11 +25,23 @@ export async function startMotion({ settings, ros, log, listen }: MotionOptions)
   const state = new StateFolder(ros, settings, log);
   const sensors = new Sensors(ros, settings, state);
   const output = new VelocityOutput(ros, settings);
-  const heartbeat = new Heartbeat(ros, settings.motion, () => mover.interrupt(CAUSES.watchdog));
-  const robot = { ros, settings, state, sensors, output, heartbeat };
-  const mover: Mover = new Mover(robot, () => estop.isLatched, log);
-  const estop = new Estop(ros, settings.motion.estop_topic, state, log, () => mover.stop(CAUSES.estop));
-  const parts = [stopOrphanedMove(robot, () => mover.isMoving, log), estop, heartbeat, sensors, output];
+  const supervisor: Supervisor = new Supervisor({ base: output }, () =>
+    estop.isLatched ? CAUSES.estop : heartbeat.isAnotherMoving ? CAUSES.busy : undefined,
+  );
+  const heartbeat: Heartbeat = new Heartbeat(ros, settings.motion, {
+    onLost: () => supervisor.endAll(CAUSES.watchdog),
+    onOthersStop: (kind) => supervisor.stop(CAUSES[kind]),
+    // The other service may keep its state elsewhere, and know nothing of this latch.
+    onOthersMove: () => estop.isLatched && heartbeat.passOn("estop"),
+  });
+  const stop = (kind: StopKind): boolean => {
+    const wasMoving = supervisor.stop(CAUSES[kind]) || heartbeat.isAnotherMoving;
+    heartbeat.passOn(kind);
+    return wasMoving;
+  };
+  const estop: Estop = new Estop(ros, settings.motion.estop_topic, state, log, () => stop("estop"));
+  const robot = { settings, supervisor, state, sensors, output, heartbeat };
+  const parts = [stopOrphanedMove(robot, log), estop, heartbeat, sensors, output];
   const closeParts = (): void => {
     for (const part of parts) part.close();
   };
@@ -45,14 +58,18 @@ export async function startMotion({ settings, ros, log, listen }: MotionOptions)
     operatorToken: settings.mcp.operator_token,
     operatorOnly: { setEstop: ({ release }: { release: boolean }) => release },
   };
-  const server = await serve(MotionService, motionHandlers(robot, mover, estop), options).catch((error: Error) => {
+  const server = await serve(
+    MotionService,
+    motionHandlers(robot, new Moves(robot, log), estop, () => stop("stop")),
+    options,
+  ).catch((error: Error) => {
     closeParts();
     throw error;
   });
   return {
     address: server.address,
     async close() {
-      await mover.close();
+      await supervisor.close();
       await server.close();
       closeParts();
     },

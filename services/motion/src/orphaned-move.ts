@@ -1,19 +1,18 @@
 import type { Logger } from "@robot-control/config";
 import type { Closable } from "@robot-control/ros";
-import { ZERO } from "./control/plan.ts";
-import type { Robot } from "./run-move.ts";
+import type { Robot } from "./drive-base.ts";
 
 const PERIOD_MS = 100;
 /** The first may be sent before the base has found the publisher. */
 const ZEROS = 10;
 
 /** If the last service died in mid-move, and its watchdog with it, the base still rolls. This stops it once it is found. */
-export function stopOrphanedMove({ state, output, heartbeat }: Robot, isMoving: () => boolean, log: Logger): Closable {
+export function stopOrphanedMove({ state, output, heartbeat, supervisor }: Robot, log: Logger): Closable {
   let sent = 0;
   const timer = setInterval(() => {
-    if (isMoving() || !state.has("moving")) return clearInterval(timer);
+    if (supervisor.isBusy || !state.has("moving")) return clearInterval(timer);
     if (output.match() !== undefined || heartbeat.isAnotherMoving) return;
-    output.publish(ZERO);
+    output.halt();
     if (++sent < ZEROS) return;
     log.warn("The last motion service ended in mid-move, so the base was told to stop.");
     state.tryToSet("moving", false);

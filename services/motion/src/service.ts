@@ -1,57 +1,58 @@
 import { Direction, SensorState } from "@robot-control/contracts/common";
 import type { MotionService } from "@robot-control/contracts/motion";
-import type { FeedStatus } from "@robot-control/ros";
 import { type Handlers, RpcError, Status } from "@robot-control/rpc";
 import { largestMove } from "./control/plan.ts";
+import type { Robot } from "./drive-base.ts";
 import type { Estop } from "./estop.ts";
-import { CAUSES, type Mover } from "./mover.ts";
+import type { Moves } from "./moves.ts";
+import { sensorReports } from "./ros/sensor-status.ts";
 import { surroundings } from "./ros/surroundings.ts";
-import type { Robot } from "./run-move.ts";
 
 const STATES = { ok: SensorState.OK, silent: SensorState.SILENT, absent: SensorState.ABSENT };
 const NO_COMMAND = { direction: Direction.UNSPECIFIED, distanceM: 0, angleRad: 0 };
 
-export function motionHandlers(robot: Robot, mover: Mover, estop: Estop): Handlers<typeof MotionService> {
-  const { motion } = robot.settings;
+export function motionHandlers(
+  robot: Robot,
+  moves: Moves,
+  estop: Estop,
+  stop: () => boolean,
+): Handlers<typeof MotionService> {
+  const { settings, supervisor, sensors } = robot;
+  const { motion } = settings;
   return {
-    async move({ command, requestId }, call, send) {
-      const outcome = await mover.move(command ?? NO_COMMAND, requestId, call, (value) =>
+    async move({ command = NO_COMMAND, requestId, stopMark }, call, send) {
+      const outcome = await moves.move({ command, requestId, stopMark }, call, (value) =>
         send({ event: { case: "progress", value } }),
       );
       send({ event: { case: "outcome", value: outcome } });
     },
 
-    stop: () => ({ wasMoving: mover.stop(CAUSES.stop) }),
+    stop: () => ({ wasMoving: stop() }),
 
-    setEstop({ release }) {
+    async setEstop({ release }) {
       try {
         if (!release) return { warning: estop.latch(), estop: true };
-        estop.release();
+        await estop.release();
       } catch (error) {
         throw new RpcError(Status.FAILED_PRECONDITION, (error as Error).message);
       }
       return { estop: estop.isLatched };
     },
 
-    getActivity: () => ({ moving: mover.isMoving, stillForS: mover.stillForS }),
+    getActivity: () => ({ moving: supervisor.isBusy, stillForS: supervisor.idleForS }),
 
     getSurroundings: () => ({
-      ...surroundings(robot.sensors, robot.settings),
-      moving: mover.isMoving,
+      ...surroundings(sensors),
+      moving: supervisor.isBusy,
       estop: estop.isLatched,
     }),
 
     async getStatus() {
-      const { pose, odometry, scan } = await robot.sensors.status();
-      const sensor = (name: string, topic: string, { state, ageS }: FeedStatus) => ({
-        name,
-        topic,
-        state: STATES[state],
-        ageS,
-      });
+      const reports = await sensorReports(sensors, settings);
+      const pose = reports[0]!.state === "ok" ? sensors.senses.odometer.latest?.pose : undefined;
       return {
         pose: pose && { xM: pose.x, yM: pose.y, yawRad: pose.yaw },
-        moving: mover.isMoving,
+        moving: supervisor.isBusy,
         estop: estop.isLatched,
         limits: {
           speedMS: motion.speed_m_s,
@@ -62,7 +63,13 @@ export function motionHandlers(robot: Robot, mover: Mover, estop: Estop): Handle
           maxAngleRad: largestMove("turn", motion),
           maxDurationS: motion.max_duration_s,
         },
-        sensors: [sensor("odometry", motion.odom_topic, odometry), sensor("scan", motion.scan_topic, scan)],
+        sensors: reports.map(({ name, topic, state, ageS, faults }) => ({
+          name,
+          topic,
+          state: STATES[state],
+          ageS,
+          fault: faults.join(" "),
+        })),
         drive: motion.drive,
         watchdog: robot.heartbeat.hasWatchdog,
       };

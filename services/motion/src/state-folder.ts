@@ -15,9 +15,9 @@ export class StateFolder {
   ) {}
 
   /** True also if the folder cannot be read, as each flag errs on the safe side by being set. */
-  has(flag: Flag): boolean {
+  has(flag: Flag, path = this.pathOf(flag)): boolean {
     try {
-      lstatSync(this.pathOf(flag));
+      lstatSync(path);
       return true;
     } catch (error) {
       return (error as NodeJS.ErrnoException).code !== "ENOENT";

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger, Settings } from "@robot-control/config";
 import type { Ros } from "@robot-control/ros";
-import { ZERO } from "./control/plan.ts";
+import { EstopButton } from "./ros/estop-button.ts";
 import { HEARTBEAT_QOS, lostTopic, subscribeToBeats, watchdogPatienceS } from "./ros/heartbeat.ts";
 import { StopWitness } from "./ros/stop-witness.ts";
 import { VelocityOutput } from "./ros/velocity-output.ts";
@@ -32,6 +32,8 @@ export async function startWatchdog({ settings, ros, log }: WatchdogOptions): Pr
   const output = new VelocityOutput(ros, settings);
   const state = new StateFolder(ros, settings, log);
   const lost = ros.advertise("std_msgs/msg/String", lostTopic(motion), HEARTBEAT_QOS);
+  // A press while motion restarts would otherwise be lost.
+  const button = new EstopButton(ros, motion.estop_topic, () => state.tryToSet("estop"));
   const timers = new Map<string, NodeJS.Timeout>();
   const patienceMs = watchdogPatienceS(motion) * 1000;
   let stopping = Promise.resolve();
@@ -39,7 +41,7 @@ export async function startWatchdog({ settings, ros, log }: WatchdogOptions): Pr
 
   async function stopBase(move: string, why: string): Promise<void> {
     forget(move);
-    output.publish(ZERO);
+    output.halt();
     lost.publish({ data: move });
     log.error(`${why} in mid-move, so the base was told to stop.`);
     const witness = new StopWitness(ros, motion.odom_topic);
@@ -47,7 +49,7 @@ export async function startWatchdog({ settings, ros, log }: WatchdogOptions): Pr
     const stillRolls = (): boolean => !witness.hasLetGo && newestMove === move;
     for (let sent = 1; sent < MIN_ZEROS || (stillRolls() && performance.now() < endMs); sent++) {
       await sleep(ZERO_PERIOD_MS);
-      output.publish(ZERO);
+      output.halt();
     }
     witness.close();
     // The mark then stays, so that the next motion service tries again.
@@ -69,8 +71,12 @@ export async function startWatchdog({ settings, ros, log }: WatchdogOptions): Pr
       output.match();
     }
     // Simulated time is everybody's, and a late /clock must not pass for an offset.
-    if (!settings.ros.use_sim_time)
-      output.clockOffsetS = Math.max(stamp_s - ros.nowS(), isNew ? -Infinity : output.clockOffsetS);
+    if (!settings.ros.use_sim_time) {
+      const offsetS = stamp_s - ros.nowS();
+      // A late beat must not age a stop. No beat is later than the patience, so past that the clock was set back.
+      const isLate = !isNew && offsetS > output.clockOffsetS - patienceMs / 1000;
+      output.clockOffsetS = isLate ? Math.max(offsetS, output.clockOffsetS) : offsetS;
+    }
     const trip = (): void => {
       stopping = stopBase(move, "The motion service went silent");
     };
@@ -83,6 +89,7 @@ export async function startWatchdog({ settings, ros, log }: WatchdogOptions): Pr
   return {
     async close() {
       beats.close();
+      button.close();
       await Promise.all([stopping, ...[...timers.keys()].map((move) => stopBase(move, "The watchdog was shut down"))]);
       lost.close();
       output.close();

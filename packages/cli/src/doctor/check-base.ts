@@ -1,4 +1,5 @@
 import type { Settings } from "@robot-control/config";
+import type { SensorReport } from "@robot-control/motion";
 import type { Endpoint, Ros } from "@robot-control/ros";
 import { type Finding, fail, ok, warn } from "./finding.ts";
 import { isRobots } from "./graph.ts";
@@ -37,6 +38,21 @@ export function checkBase(ros: Ros, { motion: { cmd_vel_topic: topic, cmd_vel_ty
     `Set motion.cmd_vel_topic to ${likely[0]}.`,
   );
   return { ...finding, settings: { motion: { cmd_vel_topic: likely[0]! } } };
+}
+
+/** By the guard's own reading of odometry and the scans. Other checks name a sensor that is absent or has no transform. */
+export function checkGuard(reports: SensorReport[]): Finding[] {
+  return reports.flatMap(({ name, topic, state, faults, isRefusing }) => {
+    if (name.startsWith("scan_") && state !== "ok" && faults.length === 0) {
+      return fail("guard", `${topic} is silent.`, "Start its driver, or take it out of motion.scan_topic.");
+    }
+    return faults
+      .filter((fault) => fault.includes(topic))
+      .map((fault) => {
+        const [problem, ...cure] = fault.split(/(?<=\.) /);
+        return (isRefusing ? fail : warn)("guard", problem!, cure.join(" "));
+      });
+  });
 }
 
 /** More than any delivery takes. */

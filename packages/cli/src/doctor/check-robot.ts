@@ -1,6 +1,7 @@
 import type { Settings } from "@robot-control/config";
+import { examineSensors } from "@robot-control/motion";
 import { connectRos, type Ros, RosMissingError, TfListener } from "@robot-control/ros";
-import { checkBase, checkClock } from "./check-base.ts";
+import { checkBase, checkClock, checkGuard } from "./check-base.ts";
 import { checkCamera } from "./check-camera.ts";
 import { checkTf, findTfTopics } from "./check-tf.ts";
 import { checkTopics } from "./check-topics.ts";
@@ -8,6 +9,9 @@ import { type Finding, fail, ok } from "./finding.ts";
 import { domainsWithRobot, NODE_NAME, seesRobot } from "./graph.ts";
 import { listen } from "./listen.ts";
 import { ROLES, topicOf } from "./roles.ts";
+
+/** Several scans of the slowest lidar. */
+const GUARD_LISTEN_MS = 1200;
 
 async function examine(ros: Ros, settings: Settings): Promise<Finding[]> {
   const tfTopics = findTfTopics(ros, settings);
@@ -18,6 +22,7 @@ async function examine(ros: Ros, settings: Settings): Promise<Finding[]> {
     ROLES.map((role) => topicOf(settings, role)),
     settings.camera.start_wait_s,
   );
+  const sensors = await examineSensors(ros, settings, GUARD_LISTEN_MS);
   const { findings, cast } = checkTopics(ros, settings, heard);
   const tfFindings = [...tfTopics.findings, ...checkTf(tf.tree, settings, cast)];
   tf.close();
@@ -25,6 +30,7 @@ async function examine(ros: Ros, settings: Settings): Promise<Finding[]> {
     ...findings,
     ...(await checkCamera(cast)),
     ...tfFindings,
+    ...checkGuard(sensors),
     checkBase(ros, settings),
     ...checkClock(ros, settings, cast),
   ];

@@ -89,6 +89,8 @@ export const ROLES: readonly Role[] = [
 ];
 
 export function topicOf(settings: Settings, { setting }: Role): string {
-  const name = String(setting.section === "camera" ? settings.camera[setting.key] : settings.motion[setting.key]);
+  const name = String(
+    [setting.section === "camera" ? settings.camera[setting.key] : settings.motion[setting.key]].flat()[0],
+  );
   return name.replace(/^\/?/, "/");
 }

@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { positive, topic } from "../fields.ts";
 
+const scanTopic = topic("/scan").unwrap();
+
 export const motion = z.strictObject({
   cmd_vel_topic: topic("/cmd_vel").describe("Where velocity is written."),
   cmd_vel_type: z
@@ -8,7 +10,10 @@ export const motion = z.strictObject({
     .default("auto")
     .describe("The type of a velocity message. `auto` takes the one that the base subscribes to."),
   odom_topic: topic("/odom").describe("The base's odometry."),
-  scan_topic: topic("/scan").describe("The lidar's scan."),
+  scan_topic: z
+    .union([scanTopic, z.array(scanTopic).min(1).max(4)], "expected a ROS name such as /scan, or a list of up to 4")
+    .default("/scan")
+    .describe("The lidar's scan, or a list for several lidars. Lidars may also share a topic."),
   estop_topic: topic("/robot_control/estop").describe("A `std_msgs/Bool` of true here latches the emergency stop."),
   heartbeat_topic: topic("/robot_control/motion_heartbeat").describe("How the watchdog knows that a move is in hand."),
   drive: z
@@ -19,6 +24,10 @@ export const motion = z.strictObject({
     .enum(["auto", "required", "none"])
     .default("auto")
     .describe("`auto` expects a lidar that is on the graph or was ever seen there, also before a restart."),
+  allow_empty_scans: z
+    .boolean()
+    .default(false)
+    .describe("Takes a scan with no return at all for open space, and not for a broken lidar."),
   speed_m_s: positive(0.2).describe("The top speed of a drive."),
   acceleration_m_s2: positive(0.5).describe("The acceleration and braking of a drive."),
   turn_speed_rad_s: positive(1).describe("The top speed of a turn."),

@@ -1,4 +1,4 @@
-import type { Settings } from "@robot-control/config";
+import { type Settings, scanTopicsOf } from "@robot-control/config";
 import { fromPlanar, type PlanarPose, rotationFromRpy } from "@robot-control/geometry";
 import { header, type Ros, SIMULATOR_TOPIC, type Twist, toPose, toTransformStamped } from "@robot-control/ros";
 import type { World } from "../world.ts";
@@ -74,7 +74,8 @@ export function startBaseNode({ ros, settings, world, base, lidar: lidarTraits }
   if (lidarTraits !== false) {
     const lidar = new SimulatedLidar(lidarTraits, base?.seed);
     const { mount, heightM } = lidar.traits;
-    const scans = ros.advertise("sensor_msgs/msg/LaserScan", motion.scan_topic, { reliable: false, depth: 5 });
+    const scanTopic = scanTopicsOf(settings)[0]!;
+    const scans = ros.advertise("sensor_msgs/msg/LaserScan", scanTopic, { reliable: false, depth: 5 });
     const mounts = ros.advertise("tf2_msgs/msg/TFMessage", frames.tf_static_topic, { ...qos, latched: true });
     const baseFromLidar = {
       translation: [mount.x, mount.y, heightM] as const,
@@ -82,7 +83,7 @@ export function startBaseNode({ ros, settings, world, base, lidar: lidarTraits }
     };
     mounts.publish({ transforms: [toTransformStamped(frames.base_frame, LIDAR_FRAME, baseFromLidar, ros.nowS())] });
     const publishScan = (): void => {
-      if (!isRead(motion.scan_topic)) return;
+      if (!isRead(scanTopic)) return;
       scans.publish({ header: header(LIDAR_FRAME, ros.nowS()), ...lidar.scan(world, present().pose) });
     };
     endpoints.push(scans, mounts);

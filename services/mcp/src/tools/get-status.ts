@@ -1,4 +1,5 @@
 import type { DescService } from "@bufbuild/protobuf";
+import { scanTopicsOf } from "@robot-control/config";
 import { SensorState, type SensorStatus } from "@robot-control/contracts/common";
 import type { Limits } from "@robot-control/contracts/motion";
 import type { CallOptions, Client } from "@robot-control/rpc";
@@ -19,12 +20,13 @@ function toSensors(heard: SensorStatus[] | undefined, peer: Peer, topics: Record
     return Object.fromEntries(Object.entries(topics).map(([name, topic]) => [name, { state, age_ms: null, topic }]));
   }
   return Object.fromEntries(
-    heard.map(({ name, topic, state, ageS }) => [
+    heard.map(({ name, topic, state, ageS, fault }) => [
       name,
       {
         state: state === SensorState.OK ? "ok" : state === SensorState.ABSENT ? "absent" : "silent",
         age_ms: ageS === undefined ? null : Math.round(ageS * 1000),
         topic,
+        fault: fault || undefined,
       },
     ]),
   );
@@ -44,7 +46,11 @@ function summary({ services, sensors }: Pick<Status, "services" | "sensors">): s
   const faults = Object.entries({ ...services, ...sensors })
     .filter(([, { state }]) => state !== "ok")
     .map(([name, { state }]) => `${name} is ${state}`);
-  return faults.length > 0 ? `Not all is there: ${faults.join(", ")}.` : "Every service and sensor is ok.";
+  const found = sentences(
+    faults.length > 0 && `Not all is there: ${faults.join(", ")}.`,
+    ...Object.values(sensors).map(({ fault }) => fault),
+  );
+  return found || "Every service and sensor is ok.";
 }
 
 export const getStatus: Handler<"GetStatus"> = async (_, call, { peers, settings }) => {
@@ -71,7 +77,7 @@ export const getStatus: Handler<"GetStatus"> = async (_, call, { peers, settings
   ]);
   if (peers.vision.replicaStatus) services["remote-vision"] = peers.vision.replicaStatus;
   const { color_topic: color, depth_topic: depth } = settings.camera;
-  const { odom_topic: odometry, scan_topic: scan } = settings.motion;
+  const [odometry, scan] = [settings.motion.odom_topic, scanTopicsOf(settings)[0]!];
   const sensors = {
     ...toSensors(camera?.sensors, peers.camera, { color, depth }),
     ...toSensors(motion?.sensors, peers.motion, { odometry, scan }),

@@ -23,6 +23,8 @@ export interface Answer<Of extends Verdict = Verdict> {
   picture?: ShownPicture;
   /** The frame that the answer is about. */
   frame?: Frame;
+  /** For a move: see `STOP_MARK`. */
+  stopMark?: string | undefined;
   /** A place point, in the odometry frame. */
   placeInOdom?: { x: number; y: number } | undefined;
 }

@@ -55,7 +55,7 @@ function toResult(
     reason: sentences(
       repeated && "The robot did not move again, as this request_id was used before. The first result was:",
       verdict.reason,
-      unguarded && "The move was unguarded: no lidar watched for obstacles.",
+      unguarded && "The move was unguarded: no lidar watched for obstacles on some or all of the way.",
     ),
     achieved: toAchieved(achieved),
     obstacle: obstacle && { bearing_deg: degrees(obstacle.bearingRad), range_m: metres(obstacle.rangeM) },
@@ -64,7 +64,18 @@ function toResult(
   };
 }
 
-async function runMove(args: Arguments<"Move">, call: Call, { peers, settings, activity }: Robot): Promise<MoveResult> {
+/** The two halves of a `STOP_MARK`. */
+interface Marks {
+  facade: string | undefined;
+  motion: string | undefined;
+}
+
+async function runMove(
+  args: Arguments<"Move">,
+  call: Call,
+  { peers, settings, activity }: Robot,
+  marks: Marks,
+): Promise<MoveResult> {
   const { caller } = call;
   const command = {
     direction: Direction[args.direction.toUpperCase() as keyof typeof Direction],
@@ -75,19 +86,28 @@ async function runMove(args: Arguments<"Move">, call: Call, { peers, settings, a
   const listeners = [
     addAbortListener(caller.signal, dropAs("cancelled", "The move was cancelled.")),
     addAbortListener(activity.abandoned, dropAs("cancelled", "Somebody stopped the robot.")),
+    addAbortListener(
+      activity.stopping,
+      () => soFar || dropAs("cancelled", `Somebody stopped the robot. ${DO_NOT_GO_ON}`)(),
+    ),
   ];
   let soFar: Achieved | undefined;
   let ifLost: Achieved | undefined;
   let silence: NodeJS.Timeout | undefined;
   try {
     checkAmount(args);
-    if (caller.stopMark !== undefined && caller.stopMark !== activity.stopMark) {
+    const isStale = marks.facade !== undefined && marks.facade !== activity.stopMark;
+    // Read before the move, so that a Stop which comes just too late for it still counts.
+    marks.facade = activity.stopMark;
+    if (isStale) {
+      marks.motion = undefined;
       throw new ToolFailure("cancelled", `The robot was stopped or restarted after the last move. ${DO_NOT_GO_ON}`);
     }
     return await call.ask(peers.motion, async (motion) => {
       const timeoutMs = (settings.motion.max_duration_s + DEADLINE_MARGIN_S) * 1000;
-      const request = { command, requestId: args.request_id };
+      const request = { command, requestId: args.request_id, stopMark: marks.motion };
       for await (const { event } of motion.move(request, { timeoutMs, signal: drop.signal })) {
+        marks.motion = event.value?.stopMark;
         if (event.case === "outcome") return toResult(args, event.value);
         if (event.case !== "progress") continue;
         soFar = event.value.achieved;
@@ -112,7 +132,12 @@ async function runMove(args: Arguments<"Move">, call: Call, { peers, settings, a
   }
 }
 
-export const move: Handler<"Move"> = async (args, call, robot) => ({ result: await runMove(args, call, robot) });
+export const move: Handler<"Move"> = async (args, call, robot) => {
+  const [facade, motion] = call.caller.stopMark?.split(".") ?? [];
+  const marks = { facade, motion };
+  const result = await runMove(args, call, robot, marks);
+  return { result, stopMark: `${marks.facade ?? robot.activity.stopMark}.${marks.motion ?? ""}` };
+};
 
 export const rotate: Handler<"Rotate"> = async ({ angle, request_id }, call, robot) => {
   if (angle === 0) {

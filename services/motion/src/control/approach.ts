@@ -1,12 +1,9 @@
 import { FailureCode } from "@robot-control/contracts/common";
 import type { Failure } from "../failure.ts";
+import { speedToStopWithin } from "./braking.ts";
 import type { Plan } from "./plan.ts";
 import type { Tracker } from "./tracker.ts";
 
-/** Braking is planned below the limit, which leaves room to brake harder when odometry brings news. */
-const BRAKING_SHARE = 0.85;
-/** A leg ends with this long at its slowest speed, where an error in the lag costs least. */
-const CREEP_S = 0.05;
 const MAX_LEGS = 7;
 /** After the last correction, an error of this many tolerances still counts as arrival. */
 const ACCEPTED_TOLERANCES = 5;
@@ -53,42 +50,35 @@ export class Approach {
     this.#minSpeed = plan.minSpeed;
   }
 
-  get failure(): Failure | undefined {
-    return this.#failure;
+  /** The slowest speed that is known to move this base. */
+  get slowest(): number {
+    return this.#minSpeed;
   }
 
-  /** Zero while a leg is under way. */
-  stoppedForS(nowS: number): number {
-    return nowS - (this.#stoppedAtS ?? nowS);
-  }
-
-  /** The first cause is the one that is reported. */
+  /** Every later step gives zero. The first cause is the one that is reported. */
   abort(failure: Failure, nowS: number): void {
     this.#failure ??= failure;
     this.#stoppedAtS ??= nowS;
   }
 
-  /** The speed from which the base can stop within `distance`: zero, or at least the slowest that moves it. */
-  speedToStopWithin(distance: number, periodS: number): number {
-    const commanded = distance / this.tracker.response.gain;
-    if (commanded < (this.#minSpeed * periodS) / 2) return 0;
-    const braking = BRAKING_SHARE * this.plan.acceleration;
-    const toBrakeIn = Math.max(commanded - this.#minSpeed * CREEP_S, 0);
-    return Math.max(Math.sqrt(this.#minSpeed ** 2 + 2 * braking * toBrakeIn) - braking * periodS, this.#minSpeed);
-  }
-
-  /** Positive towards the goal. `limit` is the last word on each speed. */
-  step(nowS: number, periodS: number, limit: (speed: number) => number): number {
+  /** Positive towards the goal. `sent` is the last speed as the guard let it through. */
+  step(nowS: number, periodS: number, sent: number): number {
+    this.#speed = sent;
     if (this.#stoppedAtS === undefined) this.#checkFollowing(nowS);
     else this.#settle(nowS);
-    this.#speed = this.#stoppedAtS === undefined ? limit(this.#leg.sign * this.#nextSpeed(nowS, periodS)) : 0;
-    if (this.#speed === 0) this.#stoppedAtS ??= nowS;
-    return this.#speed;
+    const speed = this.#stoppedAtS === undefined ? this.#leg.sign * this.#nextSpeed(nowS, periodS) : 0;
+    if (speed === 0) this.#stoppedAtS ??= nowS;
+    return speed;
   }
 
   #nextSpeed(nowS: number, periodS: number): number {
     const { goal, maxSpeed, acceleration } = this.plan;
-    const wanted = this.speedToStopWithin(this.#leg.sign * (goal - this.tracker.restingPoint(nowS)), periodS);
+    const toGo = this.#leg.sign * (goal - this.tracker.restingPoint(nowS));
+    const wanted = speedToStopWithin(
+      toGo / this.tracker.response.gain,
+      { slowest: this.#minSpeed, acceleration },
+      periodS,
+    );
     const speed = Math.abs(this.#speed);
     const [slowest, quickest] = [speed - acceleration * periodS, speed + acceleration * periodS];
     // Within the dead band a ramp would move nothing, so it is crossed in one step.
@@ -110,7 +100,7 @@ export class Approach {
     const { tracker, plan } = this;
     const error = plan.goal - tracker.restingPoint(nowS);
     if (!this.#isAtRest(nowS)) {
-      if (this.stoppedForS(nowS) > MAX_SETTLING_S) this.end = { failure: this.#restless() };
+      if (nowS - this.#stoppedAtS! > MAX_SETTLING_S) this.end = { failure: this.#restless() };
     } else if (this.#failure || Math.abs(error) <= plan.tolerance) {
       this.end = { failure: this.#failure };
     } else {

@@ -13,6 +13,9 @@ export interface Velocity {
 
 export const ZERO: Velocity = { x: 0, y: 0, yaw: 0 };
 
+export const scaled = ({ x, y, yaw }: Velocity, by: number): Velocity =>
+  by === 0 ? ZERO : { x: x * by + 0, y: y * by + 0, yaw: yaw * by + 0 };
+
 export interface Command {
   readonly direction: Direction;
   readonly distanceM: number;

@@ -27,10 +27,12 @@ export class Steering {
   ) {}
 
   velocity(speed: number, nowS: number, periodS: number): Velocity {
-    const velocity = speed === 0 ? ZERO : this.#steered(this.plan.sign * speed, nowS, periodS);
-    this.#turnSpeed = velocity.yaw;
-    this.#turns.add(nowS, velocity.yaw);
-    return velocity;
+    return speed === 0 ? ZERO : this.#steered(this.plan.sign * speed, nowS, periodS);
+  }
+
+  noteSent({ yaw }: Velocity, timeS: number): void {
+    this.#turnSpeed = yaw;
+    this.#turns.add(timeS, yaw);
   }
 
   #steered(speed: number, nowS: number, periodS: number): Velocity {

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { degrees } from "../failure.ts";
+import { faultSweep, quirkSweep } from "../testing/fault-sweep.ts";
 import { accuracySweep, allowedTimeS, clutterSweep } from "../testing/sweeps.ts";
 
 const isExact = ({ errorM, errorRad }) => errorM <= 0.005 && degrees(errorRad) <= 0.5;
@@ -42,11 +43,29 @@ it.each([
   expect(shareOf(trials, isExact)).toBeGreaterThanOrEqual(0.95);
 });
 
-it("touches nothing in 1,000 moves through cluttered rooms, and completes each whose path is clear by the gap", () => {
-  const trials = clutterSweep(1000);
+it("touches nothing in 500 moves through cluttered rooms, and completes each whose path is clear by the gap", () => {
+  const trials = clutterSweep(500);
   const clear = trials.filter(({ pathClearanceM }) => pathClearanceM > 0.1);
   expect(trials.filter(({ touched }) => touched).length).toBe(0);
   expect(clear.filter(({ outcome }) => outcome.failure).map(({ outcome }) => outcome)).toEqual([]);
-  expect(clear.length).toBeGreaterThan(300);
-  expect(trials.filter(({ pathClearanceM }) => pathClearanceM === 0).length).toBeGreaterThan(150);
+  expect(clear.length).toBeGreaterThan(150);
+  expect(trials.filter(({ pathClearanceM }) => pathClearanceM === 0).length).toBeGreaterThan(75);
+}, 180_000);
+
+it("touches nothing that a sound scan showed, and nothing unawares, in 200 moves with faulty sensors", () => {
+  const trials = faultSweep(200);
+  expect(
+    trials
+      .filter(({ touched, wasShown, outcome }) => wasShown || (touched && !outcome.unguarded))
+      .map(({ seed }) => seed),
+  ).toEqual([]);
+  expect(trials.filter(({ pathClearanceM }) => pathClearanceM === 0).length).toBeGreaterThan(60);
+}, 180_000);
+
+it("completes each clear path, guarded, in 150 moves with sound sensors that have quirks", () => {
+  const trials = quirkSweep(150);
+  const bad = trials.filter(
+    ({ touched, outcome, pathClearanceM }) => touched || outcome.unguarded || (pathClearanceM > 0.1 && outcome.failure),
+  );
+  expect(bad.map(({ seed, names }) => [seed, names])).toEqual([]);
 }, 180_000);

@@ -3,17 +3,27 @@ import { Direction, FailureCode } from "@robot-control/contracts/common";
 import { SimulatedBase, SimulatedLidar } from "@robot-control/sim";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { planMove } from "../control/plan.ts";
+import { planMove, ZERO } from "../control/plan.ts";
+import { ORIGIN } from "../planar.ts";
 import { drive, simulateMove, turn } from "../testing/simulated-move.ts";
 import { Guard } from "./guard.ts";
 
-function guardFor(command, points, overrides = {}, view = {}) {
-  const { motion } = settingsWith({ motion: { drive: "holonomic", ...overrides } });
-  const guard = new Guard(planMove(command, motion), motion);
-  guard.observe({ points, origin: [0, 0], minRangeM: 0.05, covers: () => true, ...view }, 0);
-  return guard;
+/** As if one lidar showed just these points. */
+function clearanceOf(points, course, toGo, overrides = {}, view = {}) {
+  const { motion } = settingsWith({ motion: overrides });
+  const latest = {
+    view: { points, origin: [0, 0], minRangeM: 0.05, ...view },
+    timeS: 0,
+    pose: ORIGIN,
+    measuredFrom: ORIGIN,
+  };
+  const senses = { lidars: [{ latest, sightOf: () => "seen" }], seenBefore: { hiddenFrom: () => [] } };
+  return new Guard(senses, motion).clearance({ ...ZERO, ...course }, () => toGo).stops[0]?.free;
 }
-const stopFor = (...args: Parameters<typeof guardFor>) => guardFor(...args).stoppingPoint(1);
+function stopFor(command, points, overrides = {}, view = {}) {
+  const { axis, sign, goal } = planMove(command, settingsWith({ motion: { drive: "holonomic" } }).motion);
+  return clearanceOf(points, { [axis]: sign }, goal, overrides, view);
+}
 
 describe("the stopping point", () => {
   it("keeps the gap from the leading edge, whichever that is", () => {
@@ -46,10 +56,11 @@ describe("the stopping point", () => {
     expect(stopFor(drive(1), [[0.6, 0]], {}, { minRangeM: 0.3 })).toBeCloseTo(0.25);
   });
 
-  it("guards the way back from an overshoot", () => {
-    const guard = guardFor(drive(0.1), []);
-    guard.observe({ points: [[-0.26, 0]], origin: [0, 0], minRangeM: 0.05, covers: () => true }, 0.2);
-    expect(guard.stoppingPoint(-1)).toBeCloseTo(0.19);
+  it("follows any course: an arc, and a slant", () => {
+    // An arc of 0.5 m radius to the left passes through the first point, and far from the second.
+    expect(clearanceOf([[0.5, 0.5]], { x: 1, yaw: 2 }, 2)).toBeCloseTo(0.53, 1);
+    expect(clearanceOf([[0.9, 0]], { x: 1, yaw: 2 }, 2)).toBeUndefined();
+    expect(clearanceOf([[0.5, 0.5]], { x: Math.SQRT1_2, y: Math.SQRT1_2 }, 2)).toBeCloseTo(0.42, 1);
   });
 
   it("never holds back a drive away from a point, however near", () => {
@@ -59,12 +70,6 @@ describe("the stopping point", () => {
         expect(stopFor(drive(2, Direction.BACKWARD), [[x, y]])).toBeUndefined();
       }),
     );
-  });
-
-  it("knows a drive that the lidar does not cover as unguarded", () => {
-    const frontOnly = { covers: (bearing) => Math.abs(bearing) < 2 };
-    const commands = [drive(1), drive(1, Direction.BACKWARD), turn(10)];
-    expect(commands.map((command) => guardFor(command, [], {}, frontOnly).isWatching)).toEqual([true, false, false]);
   });
 });
 
@@ -82,7 +87,7 @@ describe("among walls", () => {
     expect(failure.code).toBe(FailureCode.BLOCKED);
     expect(Math.abs(base.clearanceM() - 0.1)).toBeLessThan(0.015);
     expect(achieved.distanceM).toBeCloseTo(base.pose.x, 2);
-    expect(obstacle).toEqual({ bearingRad: expect.closeTo(0, 0), rangeM: expect.closeTo(0.25, 1) });
+    expect(obstacle).toMatchObject({ bearingRad: expect.closeTo(0, 0), rangeM: expect.closeTo(0.25, 1) });
     expect(move(turn(180)).failure).toBeUndefined();
   });
 
@@ -116,6 +121,66 @@ describe("among walls", () => {
   it("turns away from a wall by its corner, but not into it", () => {
     expect(among({ maxX: 0.2 }, { yaw: 0.35 }).move(turn(-20)).failure).toBeUndefined();
     expect(among({ maxX: 0.2 }, { yaw: 0.35 }).move(turn(20)).failure.code).toBe(FailureCode.BLOCKED);
+  });
+
+  it("stops a behaviour that only ever asks for one arc", () => {
+    const { base, move } = among({ maxY: 0.7 });
+    const course = { x: 1, y: 0, yaw: 2 };
+    const achieved = { distanceM: 0, angleRad: 0 };
+    const step = ({ ending }) => ({
+      velocity: { x: 0.2, y: 0, yaw: 0.4 },
+      course,
+      speed: 0.2,
+      toGo: Infinity,
+      brakes: { slowest: 0.03, acceleration: 0.5 },
+      response: { delayS: 0.1, inertia: 2, gain: 1 },
+      achieved,
+      fraction: 0,
+      achievedIfStoppedAt: () => achieved,
+      end: ending && {},
+    });
+    expect(move(drive(1), { behaviour: { start() {}, step } }).failure.code).toBe(FailureCode.BLOCKED);
+    expect(base.pose.yaw).toBeGreaterThan(1);
+    expect(base.clearanceM()).toBeGreaterThan(0.03);
+  });
+
+  it("calls a move unguarded where the lidar does not look", () => {
+    const frontOnly = (message) => {
+      const { ranges, angle_increment } = message.data;
+      // The lidar faces backwards.
+      const half = Float32Array.of(...ranges.slice(-110), ...ranges.slice(0, 110));
+      return [{ ...message, data: { ...message.data, ranges: half, angle_min: Math.PI - 110 * angle_increment } }];
+    };
+    const outcomes = [drive(0.3), drive(0.3, Direction.BACKWARD), turn(10)].map((it) =>
+      among({}).move(it, { faults: { scan: frontOnly } }),
+    );
+    expect(outcomes.map(({ unguarded }) => unguarded)).toEqual([false, true, true]);
+  });
+
+  it("drives on where something was that has gone", () => {
+    const { base, world, move } = among({});
+    const person = {
+      name: "leg",
+      color: [0, 0, 0],
+      shape: "cylinder",
+      radius: 0.06,
+      x: 1.2,
+      y: 0,
+      bottomZ: 0,
+      height: 1,
+    };
+    const meanwhile = (timeS) =>
+      base.setWorld(Object.assign(world, { solids: timeS > 0.5 && timeS < 1.5 ? [person] : [] }));
+    expect(move(drive(2), { meanwhile })).toMatchObject({ failure: undefined, unguarded: false });
+  });
+
+  it("stops wheels that spin on the spot", () => {
+    const { base, move } = among({ maxX: 2 }, { gain: 0 });
+    const odometry = (message, elapsedS) => [
+      { ...message, data: { x: 0.15 * Math.max(elapsedS - 0.2, 0), y: 0, yaw: 0 } },
+    ];
+    expect(move(drive(1), { faults: { odometry } }).failure.reason).toContain("wheels spin");
+    expect(base.timeS).toBeLessThan(6);
   });
 
   it("drives along a wall that it starts beside", () => {

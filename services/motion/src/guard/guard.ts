@@ -1,12 +1,26 @@
-import type { MotionSettings, Plan } from "../control/plan.ts";
+import type { MotionSettings, Velocity } from "../control/plan.ts";
 import { degrees, rounded } from "../failure.ts";
-import type { Point, ScanView } from "./scan-view.ts";
-import { distanceTo, type Footprint, type Hit, inLane, type LanePoint, sweepDrive, sweepTurn } from "./sweep.ts";
+import { outOf, type Point, seenFrom } from "../planar.ts";
+import type { Lidar, Scan } from "../senses/lidar.ts";
+import type { Senses } from "../senses/senses.ts";
+import { type Coverage, coverageOf } from "./coverage.ts";
+import {
+  distanceTo,
+  type Footprint,
+  footprintOf,
+  type Hit,
+  inLane,
+  type LanePoint,
+  sweepCourse,
+  sweepDrive,
+} from "./sweep.ts";
 
 /** From the base frame's origin. */
 export interface Obstacle {
   readonly bearingRad: number;
   readonly rangeM: number;
+  /** An earlier scan showed it, and the latest does not. */
+  readonly isRemembered: boolean;
 }
 
 /** The share of the gap that is kept beside a drive and in a turn. A base that stopped at the gap can still turn. */
@@ -20,71 +34,90 @@ const BLIND_ZONE_MARGIN_M = 0.05;
 /** A turn is swept this far past its goal, or many small ones could creep up on an obstacle. */
 const TURN_LOOKAHEAD_RAD = 0.15;
 
-/** Finds, from the latest scan, the progress at which a move must stop. */
+/** A curve is swept this far, which is more than any base needs to stop. It is looked at anew with each scan. */
+const CURVE_LOOKAHEAD_M = 1;
+/** The share of the side gap that is kept from what was only seen earlier, as odometry has drifted since. */
+const REMEMBERED_SHARE = 0.4;
+
+/** Where the base must stop: `free` along its course from where it was at `timeS`. */
+export interface Stop {
+  readonly free: number;
+  readonly timeS: number;
+  readonly obstacle: Obstacle;
+}
+
+export interface Clearance {
+  readonly stops: Stop[];
+  readonly coverage: Coverage;
+}
+
+/** Says what the lidars show, and have shown, of any course. A course is a twist for one metre, or for one radian on the spot. */
 export class Guard {
-  /** What last stood in the way. */
-  obstacle: Obstacle | undefined;
   readonly #footprint: Footprint;
-  #scan: { readonly view: ScanView; readonly points: Point[]; readonly progress: number } | undefined;
-  #marginsM: [number, number] | undefined;
-  #way = 1;
-  #stopAt: number | undefined;
+  /** For each lidar. Fixed by its first scan, or they would shrink as the base closed in on a wall at a shallow angle. */
+  readonly #marginsM = new Map<Lidar, [number, number]>();
 
   constructor(
-    private readonly plan: Plan,
+    private readonly senses: Senses,
     private readonly settings: MotionSettings,
   ) {
-    const { footprint_length_m, footprint_width_m, footprint_offset_m: offsetM } = settings;
-    this.#footprint = { halfLengthM: footprint_length_m / 2, halfWidthM: footprint_width_m / 2, offsetM };
+    this.#footprint = footprintOf(settings);
   }
 
-  /** Whether a lidar looks where the base is going. */
-  get isWatching(): boolean {
-    const { axis, sign } = this.plan;
-    const bearings = { x: [sign > 0 ? 0 : Math.PI], y: [(sign * Math.PI) / 2], yaw: [0, Math.PI] }[axis];
-    return bearings.every((bearing) => this.#scan?.view.covers(bearing));
+  /** `toGoFrom` is how much of the course was left at a time. */
+  clearance(course: Velocity, toGoFrom: (timeS: number) => number): Clearance {
+    const lidars = this.senses.lidars.filter(({ latest }) => latest);
+    const newest = lidars.toSorted((a, b) => b.latest!.timeS - a.latest!.timeS)[0];
+    const stops = lidars.flatMap((lidar) => {
+      const scan = lidar.latest!;
+      const shown = scan.view.points.map(outOf(seenFrom(scan.pose, scan.measuredFrom)));
+      const remembered = lidar === newest ? this.senses.seenBefore.hiddenFrom(scan) : [];
+      return [shown, remembered].flatMap((points) => {
+        const hit = this.#sweep(lidar, scan, points, course, toGoFrom(scan.timeS), points === remembered);
+        if (!hit) return [];
+        const [x, y] = hit.point;
+        const obstacle = {
+          bearingRad: Math.atan2(y, x),
+          rangeM: Math.hypot(x, y),
+          isRemembered: points === remembered,
+        };
+        return { free: hit.free, timeS: scan.timeS, obstacle };
+      });
+    });
+    return { stops, coverage: coverageOf(lidars, this.#footprint, course) };
   }
 
-  /** `progress` is the move's at the time of the scan. */
-  observe(view: ScanView, progress: number): void {
-    const points = view.points.filter(([x, y]) => distanceTo(this.#footprint, x, y) > 0);
-    this.#scan = { view, points, progress };
-    this.#update();
-  }
-
-  /** Undefined if the way to the goal is clear. `way` is 1, or -1 while an overshoot is corrected. */
-  stoppingPoint(way: number): number | undefined {
-    if (way !== this.#way) {
-      this.#way = way;
-      this.#update();
+  #sweep(
+    lidar: Lidar,
+    { view }: Scan,
+    all: Point[],
+    course: Velocity,
+    toGo: number,
+    isRemembered: boolean,
+  ): Hit | undefined {
+    const points = all.filter(([x, y]) => distanceTo(this.#footprint, x, y) > 0);
+    const gapM = this.settings.obstacle_gap_m;
+    const share = isRemembered ? REMEMBERED_SHARE : 1;
+    const passingM = share * PASSING_SHARE * gapM;
+    if (course.x === 0 && course.y === 0) {
+      const hit = sweepCourse(points, this.#footprint, course, passingM, toGo + TURN_LOOKAHEAD_RAD);
+      return hit && hit.free < toGo ? hit : undefined;
     }
-    return this.#stopAt;
-  }
-
-  #update(): void {
-    if (!this.#scan) return;
-    const { view, points, progress } = this.#scan;
-    const { axis, sign, goal } = this.plan;
-    const gapM = this.settings.obstacle_gap_m;
-    const toGo = this.#way * (goal - progress);
-    const hit =
-      axis === "yaw"
-        ? sweepTurn(points, this.#footprint, sign * this.#way, PASSING_SHARE * gapM, toGo + TURN_LOOKAHEAD_RAD)
-        : this.#sweepLane(view, points, axis);
-    const isInTheWay = hit !== undefined && hit.free + (axis === "yaw" ? 0 : NOISE_SHARE * gapM) < toGo;
-    this.#stopAt = isInTheWay ? progress + this.#way * hit.free : undefined;
-    if (isInTheWay)
-      this.obstacle = { bearingRad: Math.atan2(hit.point[1], hit.point[0]), rangeM: Math.hypot(...hit.point) };
-  }
-
-  #sweepLane({ origin, minRangeM }: ScanView, points: Point[], axis: "x" | "y"): Hit | undefined {
-    const toLane = (point: Point): LanePoint => inLane(this.#footprint, axis, this.plan.sign * this.#way, point);
-    const gapM = this.settings.obstacle_gap_m;
-    // Fixed by the first scan, or they would shrink as the base closed in on a wall at a shallow angle.
-    this.#marginsM ??= marginsAmong(points.map(toLane), PASSING_SHARE * gapM);
-    const blindAheadM = toLane(origin).ahead + minRangeM;
-    const keptM = blindAheadM > 0 ? Math.max(gapM, blindAheadM + BLIND_ZONE_MARGIN_M) : gapM;
-    return sweepDrive(points, toLane, keptM, this.#marginsM);
+    let hit: Hit | undefined;
+    if (course.yaw !== 0 || (course.x !== 0 && course.y !== 0)) {
+      const curve = sweepCourse(points, this.#footprint, course, passingM, Math.min(toGo, CURVE_LOOKAHEAD_M) + gapM);
+      hit = curve && { ...curve, free: curve.free - (gapM - passingM) };
+    } else {
+      const toLane = (point: Point): LanePoint =>
+        inLane(this.#footprint, course.x ? "x" : "y", course.x + course.y, point);
+      if (!this.#marginsM.has(lidar)) this.#marginsM.set(lidar, marginsAmong(points.map(toLane), passingM));
+      const [right, left] = this.#marginsM.get(lidar)!;
+      const blindAheadM = toLane(view.origin).ahead + view.minRangeM;
+      const isBlindAhead = blindAheadM > 0 && !isRemembered;
+      const keptM = isBlindAhead ? Math.max(gapM, blindAheadM + BLIND_ZONE_MARGIN_M) : gapM;
+      hit = sweepDrive(points, toLane, isRemembered ? (1 - NOISE_SHARE) * keptM : keptM, [share * right, share * left]);
+    }
+    return hit && hit.free + NOISE_SHARE * gapM < toGo ? hit : undefined;
   }
 }
 
@@ -96,9 +129,10 @@ function marginsAmong(points: LanePoint[], wantedM: number): [number, number] {
   return margins;
 }
 
-export function blockedBy({ bearingRad, rangeM }: Obstacle): string {
+export function blockedBy({ bearingRad, rangeM, isRemembered }: Obstacle): string {
   const bearing = rounded(degrees(bearingRad), 0);
   const side = bearing > 0 ? "left" : "right";
   const where = Math.abs(bearing) <= 30 ? "ahead" : Math.abs(bearing) >= 150 ? "behind" : `to the ${side}`;
-  return `An obstacle is in the way ${where}, at bearing ${bearing}° and range ${rounded(rangeM, 2)} m. Move away from it, or choose another way.`;
+  const earlier = isRemembered ? " The lidar showed it earlier, and has not shown since that it is gone." : "";
+  return `An obstacle is in the way ${where}, at bearing ${bearing}° and range ${rounded(rangeM, 2)} m.${earlier} Move away from it, or choose another way.`;
 }

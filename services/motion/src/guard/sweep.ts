@@ -1,4 +1,5 @@
-import type { Point } from "./scan-view.ts";
+import type { MotionSettings, Velocity } from "../control/plan.ts";
+import { along, into, type Point } from "../planar.ts";
 
 /** A rectangle in the base's frame. */
 export interface Footprint {
@@ -7,6 +8,12 @@ export interface Footprint {
   /** How far its centre is ahead of the frame's origin. */
   readonly offsetM: number;
 }
+
+export const footprintOf = (settings: MotionSettings): Footprint => ({
+  halfLengthM: settings.footprint_length_m / 2,
+  halfWidthM: settings.footprint_width_m / 2,
+  offsetM: settings.footprint_offset_m,
+});
 
 /** How far the base can go, in metres or radians, and what it would then come too near. */
 export interface Hit {
@@ -66,30 +73,37 @@ export function sweepDrive(
   return named && { free, point: named };
 }
 
-const TURN_STEP_RAD = 0.015;
+/** No part of the footprint moves farther than this between two looks. */
+const STEP_M = 0.003;
 /** A smaller loss of clearance is noise. */
 const CLOSING_M = 0.003;
 
-/** The turn, of up to `horizonRad`, that keeps `gapM`. A base that is already nearer may turn while its gap grows. */
-export function sweepTurn(
+/**
+ * How far the base can follow any course, up to `horizon`, and keep `gapM` all round.
+ * A base that is already nearer may go on while its gap grows.
+ */
+export function sweepCourse(
   points: readonly Point[],
   footprint: Footprint,
-  way: number,
+  course: Velocity,
   gapM: number,
-  horizonRad: number,
+  horizon: number,
 ): Hit | undefined {
-  const reachM = Math.hypot(footprint.halfLengthM + Math.abs(footprint.offsetM), footprint.halfWidthM) + gapM;
-  const near = points.filter(([x, y]) => x * x + y * y <= reachM ** 2);
+  const radiusM = Math.hypot(footprint.halfLengthM + Math.abs(footprint.offsetM), footprint.halfWidthM);
+  const pace = Math.hypot(course.x, course.y);
+  const end = Math.min(horizon, (2 * Math.PI) / Math.abs(course.yaw));
+  const near = points.filter(([x, y]) => x * x + y * y <= (radiusM + gapM + pace * end) ** 2);
   let [kept, free] = [0, 0];
-  for (let angle = 0; near.length > 0 && angle <= Math.min(horizonRad, 2 * Math.PI); angle += TURN_STEP_RAD) {
-    const [cos, sin] = [Math.cos(way * angle), Math.sin(way * angle)];
+  for (let amount = 0; near.length > 0 && amount <= end; amount += STEP_M / (pace + Math.abs(course.yaw) * radiusM)) {
+    const seen = into(along(course, amount));
     let [gap, point] = [Infinity, near[0]!];
     for (const other of near) {
-      const distance = distanceTo(footprint, cos * other[0] + sin * other[1], cos * other[1] - sin * other[0]);
+      const [x, y] = seen(other);
+      const distance = distanceTo(footprint, x, y);
       if (distance < gap) [gap, point] = [distance, other];
     }
     if (gap === 0 || gap < kept - CLOSING_M) return { free, point };
-    if (gap >= kept) [kept, free] = [Math.min(gap, gapM), angle];
+    if (gap >= kept) [kept, free] = [Math.min(gap, gapM), amount];
   }
   return undefined;
 }

@@ -25,6 +25,18 @@ export const watchdogPatienceS = ({ watchdog_timeout_s }: MotionSettings): numbe
 /** Where a watchdog names each move that it has stopped. */
 export const lostTopic = ({ heartbeat_topic }: MotionSettings): string => `${heartbeat_topic}/lost`;
 
+/** Where a service tells any other on this robot of a stop that it was given. */
+const stopTopic = ({ heartbeat_topic }: MotionSettings): string => `${heartbeat_topic}/stop`;
+
+export type StopKind = "stop" | "estop";
+
+export interface HeartbeatEvents {
+  /** The watchdog has stopped this service's move. */
+  onLost(): void;
+  onOthersStop(kind: StopKind): void;
+  onOthersMove(): void;
+}
+
 export function subscribeToBeats(ros: Ros, settings: MotionSettings, onBeat: (beat: Beat) => void): Closable {
   return ros.subscribe("std_msgs/msg/String", settings.heartbeat_topic, HEARTBEAT_QOS, ({ data }) => {
     let beat: Beat;
@@ -41,6 +53,7 @@ export function subscribeToBeats(ros: Ros, settings: MotionSettings, onBeat: (be
 /** The motion service's side. It beats only during a move, and hears the moves of any other service on this robot. */
 export class Heartbeat {
   readonly #publisher: Publisher<{ data: string }>;
+  readonly #stops: Publisher<{ data: string }>;
   readonly #subscriptions: Closable[];
   readonly #serviceId = randomUUID();
   #moves = 0;
@@ -50,12 +63,19 @@ export class Heartbeat {
   constructor(
     private readonly ros: Ros,
     private readonly settings: MotionSettings,
-    onLost: () => void,
+    { onLost, onOthersStop, onOthersMove }: HeartbeatEvents,
   ) {
     this.#publisher = ros.advertise("std_msgs/msg/String", settings.heartbeat_topic, HEARTBEAT_QOS);
+    this.#stops = ros.advertise("std_msgs/msg/String", stopTopic(settings), HEARTBEAT_QOS);
     this.#subscriptions = [
+      ros.subscribe("std_msgs/msg/String", stopTopic(settings), HEARTBEAT_QOS, ({ data }) => {
+        const [kind, from] = data.split(" ");
+        if (from !== this.#serviceId) onOthersStop(kind === "estop" ? kind : "stop");
+      }),
       subscribeToBeats(ros, settings, ({ move, moving }) => {
-        if (!move.startsWith(this.#serviceId)) this.#lastForeignBeatS = moving ? clockS() : -Infinity;
+        if (move.startsWith(this.#serviceId)) return;
+        this.#lastForeignBeatS = moving ? clockS() : -Infinity;
+        if (moving) onOthersMove();
       }),
       ros.subscribe("std_msgs/msg/String", lostTopic(settings), HEARTBEAT_QOS, ({ data }) => {
         if (data === this.#move) onLost();
@@ -78,6 +98,10 @@ export class Heartbeat {
     this.#send({ move: this.#move, moving: true, stamp_s: stampS });
   }
 
+  passOn(kind: StopKind): void {
+    this.#stops.publish({ data: `${kind} ${this.#serviceId}` });
+  }
+
   endMove(stampS: number): void {
     this.#send({ move: this.#move, moving: false, stamp_s: stampS });
     this.#moves++;
@@ -85,7 +109,7 @@ export class Heartbeat {
   }
 
   close(): void {
-    for (const endpoint of [this.#publisher, ...this.#subscriptions]) endpoint.close();
+    for (const endpoint of [this.#publisher, this.#stops, ...this.#subscriptions]) endpoint.close();
   }
 
   get #move(): string {

@@ -1,6 +1,7 @@
 import type { Settings } from "@robot-control/config";
 import { type Closable, header, type Ros } from "@robot-control/ros";
-import type { Velocity } from "../control/plan.ts";
+import { type Velocity, ZERO } from "../control/plan.ts";
+import type { Actuator } from "../supervisor.ts";
 
 const TYPES = { Twist: "geometry_msgs/msg/Twist", TwistStamped: "geometry_msgs/msg/TwistStamped" } as const;
 type Kind = keyof typeof TYPES;
@@ -10,7 +11,8 @@ const QOS = { reliable: true, depth: 1 };
 const MATCH_PERIOD_MS = 1000;
 
 /** The velocity publisher. It always stands, as discovery is too slow for a stop, and follows the base's type. */
-export class VelocityOutput {
+export class VelocityOutput implements Actuator {
+  isDriven = false;
   /** The robot's clock less ours. A base drops a command whose stamp is old by its own clock. */
   clockOffsetS = 0;
   #writer: Closable & { readonly kind: Kind; write(velocity: Velocity): void };
@@ -52,7 +54,13 @@ export class VelocityOutput {
   }
 
   publish(velocity: Velocity): void {
+    this.isDriven = true;
     this.#writer.write(velocity);
+  }
+
+  halt(): void {
+    this.isDriven = false;
+    this.#writer.write(ZERO);
   }
 
   close(): void {

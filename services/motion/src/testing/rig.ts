@@ -27,9 +27,9 @@ export const isZero = ({ linear, angular }: Twist): boolean => linear.x === 0 &&
 export async function outcomeOf(
   client: Client<typeof MotionService>,
   command: Command,
-  { requestId = "", ...options }: Partial<CallOptions> & { requestId?: string } = {},
+  { requestId = "", stopMark = "", ...options }: Partial<CallOptions> & { requestId?: string; stopMark?: string } = {},
 ): Promise<MoveOutcome> {
-  for await (const { event } of client.move({ command, requestId }, { ...CALL, ...options })) {
+  for await (const { event } of client.move({ command, requestId, stopMark }, { ...CALL, ...options })) {
     if (event.case === "outcome") return event.value;
   }
   throw new Error("The stream ended without an outcome.");

@@ -1,23 +1,31 @@
 import { settingsWith } from "@robot-control/config";
-import { Direction } from "@robot-control/contracts/common";
-import { fromPlanar, type PlanarPose, seededRandom, wrapAngle } from "@robot-control/geometry";
+import { Direction, FailureCode } from "@robot-control/contracts/common";
+import { type PlanarPose, seededRandom } from "@robot-control/geometry";
 import type { SimulatedBase, SimulatedLidar, World } from "@robot-control/sim";
-import { CONTROL_PERIOD_S, MoveController, type Outcome } from "../control/move-controller.ts";
+import { AxisMove } from "../control/axis-move.ts";
+import type { Behaviour } from "../control/behaviour.ts";
 import { type Command, type MotionSettings, type Plan, planMove, type Velocity } from "../control/plan.ts";
-import { viewOf } from "../guard/scan-view.ts";
+import { CONTROL_PERIOD_S, type Outcome, Runner } from "../control/runner.ts";
+import { refused } from "../drive-base.ts";
+import { Senses } from "../senses/senses.ts";
+import { type Faults, SensorLink } from "./sensor-link.ts";
 
 export interface Rig {
   readonly base: SimulatedBase;
   readonly settings?: Partial<MotionSettings>;
-  readonly lidar?: SimulatedLidar;
+  readonly lidar?: SimulatedLidar | SimulatedLidar[];
   readonly world?: World;
   readonly odometryPeriodS?: number;
   /** Sets the sensors' phases and the loop's jitter. */
   readonly seed?: number;
-  /** Gives what the controller hears in place of a pose, or undefined for silence. */
-  readonly odometry?: (pose: PlanarPose, elapsedS: number) => PlanarPose | undefined;
+  /** What happens to the sensors' messages. Their times count from the start of the move. */
+  readonly faults?: Faults;
+  /** How long the sensors are heard before the move. */
+  readonly warmUpS?: number;
+  /** In place of the command's own. */
+  readonly behaviour?: Behaviour;
   /** Runs before each step. */
-  readonly meanwhile?: (elapsedS: number, controller: MoveController) => void;
+  readonly meanwhile?: (elapsedS: number, runner: Runner) => void;
 }
 
 export interface Trial {
@@ -49,48 +57,49 @@ export function poseAlong({ x, y, yaw }: PlanarPose, { axis, sign }: Plan, progr
 }
 
 const DEFAULTS = settingsWith().motion;
-const SCAN_PERIOD_S = 0.1;
 /** A timer is never early, and is often a little late. */
 const MAX_JITTER_S = 0.003;
 
-/** Runs the real controller against the simulated base, in simulated time. */
+/** Runs the real senses, guard and behaviour against the simulated base, in simulated time. */
 export function simulateMove(command: Command, rig: Rig): Trial {
-  const { base, lidar, world, odometryPeriodS = 0.1, odometry = (pose) => pose } = rig;
+  const { base, warmUpS = 0.3 } = rig;
   const settings = { ...DEFAULTS, ...rig.settings };
   const plan = planMove(command, settings);
   if ("code" in plan) throw new Error(plan.reason);
   const random = seededRandom(rig.seed ?? 1);
-  const [startS, goal] = [base.timeS, poseAlong(base.pose, plan, plan.goal)];
-  const reported = (): PlanarPose => ({ ...base.odometry, yaw: wrapAngle(base.odometry.yaw) });
-  const due = { step: startS, odometry: startS + random() * odometryPeriodS, scan: lidar ? startS : Infinity };
-  const controller = new MoveController(plan, settings, { timeS: due.odometry - odometryPeriodS, pose: reported() });
+  const [startS, goal] = [base.timeS + warmUpS, poseAlong(base.pose, plan, plan.goal)];
+  const senses = new Senses(settings);
+  const link = new SensorLink(senses, rig, startS, random);
+  link.runUntil(startS);
   const commands: Trial["commands"][number][] = [];
 
-  while (!controller.outcome) {
-    const timeS = Math.min(due.step, due.odometry, due.scan);
-    base.advanceTo(timeS);
-    if (timeS === due.scan) {
-      const view = viewOf(lidar!.scan(world!, base.pose), fromPlanar(lidar!.traits.mount));
-      if (view) controller.observeScan(view, timeS);
-      due.scan += SCAN_PERIOD_S;
-    } else if (timeS === due.odometry) {
-      const pose = odometry(reported(), timeS - startS);
-      if (pose) controller.observeOdometry({ timeS, pose });
-      due.odometry += odometryPeriodS;
-    } else {
-      rig.meanwhile?.(timeS - startS, controller);
-      const velocity = controller.step(timeS);
-      base.command(velocity);
-      commands.push({ ...velocity, timeS: timeS - startS });
-      due.step += CONTROL_PERIOD_S + random() * MAX_JITTER_S;
-    }
+  // As the service does, it waits a little for sensors that are not ready.
+  const problem = () =>
+    base.timeS - (senses.odometer.latest?.timeS ?? -Infinity) > settings.odom_timeout_s / 2
+      ? { code: FailureCode.STALE_ODOMETRY, reason: "No odometry." }
+      : senses.lidars.length < [rig.lidar ?? []].flat().length
+        ? { code: FailureCode.STALE_SCAN, reason: "No scan." }
+        : senses.staleScan(base.timeS, 0.8 * settings.scan_timeout_s);
+  while (problem() && base.timeS < startS + settings.sensor_wait_s) link.runUntil(base.timeS + 0.01);
+  const refusal = problem();
+  const runner = refusal
+    ? undefined
+    : new Runner(rig.behaviour ?? new AxisMove(plan, settings), senses, settings, base.timeS);
+  senses.listener = runner;
+  while (runner && !runner.outcome) {
+    const { timeS } = base;
+    rig.meanwhile?.(timeS - startS, runner);
+    const velocity = runner.step(timeS);
+    base.command(velocity);
+    commands.push({ ...velocity, timeS: timeS - startS });
+    if (!runner.outcome) link.runUntil(timeS + CONTROL_PERIOD_S + random() * MAX_JITTER_S);
   }
   const durationS = base.timeS - startS;
   base.advanceTo(base.timeS + 2);
   const errorM = Math.hypot(base.pose.x - goal.x, base.pose.y - goal.y);
   return {
     plan,
-    outcome: controller.outcome,
+    outcome: runner?.outcome ?? refused(refusal!),
     durationS,
     commands,
     errorM,

@@ -2,9 +2,8 @@ import { Direction, FailureCode } from "@robot-control/contracts/common";
 import { type PlanarPose, type Random, seededRandom } from "@robot-control/geometry";
 import { type BaseTraits, SimulatedBase, SimulatedLidar, type Solid, type World } from "@robot-control/sim";
 import type { Command, Plan } from "../control/plan.ts";
+import { between } from "./sensor-faults.ts";
 import { drive, poseAlong, simulateMove, type Trial, turn } from "./simulated-move.ts";
-
-const between = (random: Random, low: number, high: number): number => low + random() * (high - low);
 
 /** Half are spread evenly, and half by their logarithm, as the small moves are the hard ones. */
 const sizeBetween = (random: Random, low: number, high: number): number =>
@@ -39,7 +38,7 @@ export function accuracySweep(count: number, traits: Partial<BaseTraits>): Trial
   });
 }
 
-function clutteredRoom(random: Random): World {
+export function clutteredRoom(random: Random): World {
   const solids = Array.from({ length: 8 + Math.floor(random() * 14) }, (): Solid => {
     const size = (low: number, high: number): number => between(random, low, high);
     const place = {
@@ -67,7 +66,7 @@ export interface ClutterTrial extends Trial {
   readonly keptClearanceM: number;
 }
 
-function pathClearanceM(base: SimulatedBase, start: PlanarPose, plan: Plan): number {
+export function pathClearanceM(base: SimulatedBase, start: PlanarPose, plan: Plan): number {
   const metresPerUnit = plan.axis === "yaw" ? 0.2 : 1;
   const end = Math.min(plan.goal, 2 * Math.PI);
   let least = base.clearanceM(poseAlong(start, plan, end));

@@ -18,11 +18,22 @@ it("reads -Infinity as something at the least range, and no other special value 
   expect(viewOf({ ...scan([0, 1]), range_min: 0 }, IDENTITY).points).toEqual(near([0, 1]));
 });
 
-it("takes a scan with nothing in range as clear, and one with no reading as no scan", () => {
-  expect(viewOf(scan([Infinity, NaN]), IDENTITY).points).toEqual([]);
-  for (const broken of [scan([NaN, 0, 0]), scan([]), scan([1], NaN), scan([1], 0)]) {
-    expect(viewOf(broken, IDENTITY)).toBeUndefined();
-  }
+it("takes no scan whose angles make no sense", () => {
+  for (const broken of [scan([1], NaN), scan([1], 0)]) expect(viewOf(broken, IDENTITY)).toBeUndefined();
+});
+
+it("takes a gap with no reading for distance only between walls that run out of range", () => {
+  const gapBetween = (edgeM) => viewOf(scan([1, edgeM, NaN, NaN, edgeM, 1], 0.02), IDENTITY).ranges[2];
+  expect([gapBetween(7.5), gapBetween(2)]).toEqual([Infinity, NaN]);
+});
+
+it("does not take a scan's nearest return for the lidar's least range", () => {
+  expect(
+    [
+      [0.2, 3],
+      [2, 3],
+    ].map((ranges) => viewOf(scan(ranges), IDENTITY).minRangeM),
+  ).toEqual([0, 0.2]);
 });
 
 it("follows a lidar that faces backwards, hangs upside down, or sweeps clockwise", () => {
@@ -42,10 +53,11 @@ it("averages along a surface, but keeps a thin thing that one beam saw", () => {
 
 it("knows which way a lidar with half a circle looks", () => {
   const view = viewOf(scan(Array(181).fill(1), Math.PI / 180, -Math.PI / 2), fromPlanar({ x: 0, y: 0, yaw: Math.PI }));
-  expect([0, Math.PI, 2].map(view.covers)).toEqual([false, true, true]);
-  expect([0, Math.PI, -Math.PI].map(viewOf(scan(Array(360).fill(1), Math.PI / 180), IDENTITY).covers)).toEqual([
-    true,
-    true,
-    true,
-  ]);
+  expect(
+    [
+      [1, 0],
+      [-1, 0],
+      [0, -1],
+    ].map(view.beamTowards),
+  ).toEqual([undefined, 90, 180]);
 });

@@ -7,6 +7,10 @@ import { ZERO } from "./plan.ts";
 
 const exactBase = (traits = {}) => new SimulatedBase({ odometryNoise: 0, ...traits });
 const room = { minX: -5, maxX: 5, minY: -5, maxY: 5 };
+/** `change` gives what is heard in place of a pose, or undefined for silence. */
+const hearing = (change) => ({
+  odometry: (message, timeS) => [{ ...message, data: change(message.data, timeS) }].filter(({ data }) => data),
+});
 const lastMotionS = ({ commands }) => commands.findLast(({ x, y, yaw }) => x || y || yaw).timeS;
 
 describe("a move", () => {
@@ -49,7 +53,7 @@ describe("a move", () => {
       yaw: pose.yaw + 0.003 * Math.sin(timeS * 613),
     });
     for (const command of [drive(0.3), turn(45)]) {
-      const { outcome, errorM, errorRad } = simulateMove(command, { base: exactBase(), odometry });
+      const { outcome, errorM, errorRad } = simulateMove(command, { base: exactBase(), faults: hearing(odometry) });
       expect(outcome.failure).toBeUndefined();
       expect(errorM).toBeLessThan(0.01);
       expect(degrees(errorRad)).toBeLessThan(1);
@@ -75,9 +79,43 @@ describe("a fault", () => {
     ["a yaw that jumps", (pose) => ({ x: 0.37 - pose.y, y: pose.x - 0.37, yaw: pose.yaw + Math.PI / 2 }), 2.12],
   ])("stops on %s, and still knows the distance", (_, broken, byS) => {
     const base = exactBase();
-    const trial = simulateMove(drive(3), { base, odometry: (pose, timeS) => (timeS > 2 ? broken(pose) : pose) });
+    const trial = simulateMove(drive(3), { base, faults: hearing((pose, timeS) => (timeS > 2 ? broken(pose) : pose)) });
     expectStop(trial, base, FailureCode.STALE_ODOMETRY, byS);
   });
+
+  it.each([-2, -0.7, -0.3, -0.12, 0.3, 5])("knows its distance when the clock steps by %d s", (byS) => {
+    const base = exactBase();
+    const step = (message, timeS) => [{ ...message, stampS: message.stampS + (timeS > 2 ? byS : 0) }];
+    const rig = {
+      base,
+      lidar: new SimulatedLidar(),
+      world: { room, solids: [] },
+      faults: { odometry: step, scan: step },
+    };
+    const { outcome, errorM } = simulateMove(drive(0.6), rig);
+    expect(outcome).toMatchObject({ failure: undefined, achieved: { distanceM: expect.closeTo(base.pose.x, 2) } });
+    expect(errorM).toBeLessThan(0.01);
+  });
+
+  it.each([drive(0.05), drive(1), turn(90)])(
+    "blames odometry that stays at zero during %o, and not the motors",
+    (command) => {
+      const base = exactBase();
+      const rig = {
+        base,
+        lidar: new SimulatedLidar(),
+        world: { room, solids: [] },
+        faults: hearing(() => ({ x: 0, y: 0, yaw: 0 })),
+      };
+      const { failure, achieved } = simulateMove(command, rig).outcome;
+      expect(failure).toMatchObject({
+        code: FailureCode.STALE_ODOMETRY,
+        reason: expect.stringContaining("stood still"),
+      });
+      expect(Math.abs(achieved.distanceM - base.pose.x)).toBeLessThan(0.03);
+      expect(Math.abs(achieved.angleRad - base.pose.yaw)).toBeLessThan(0.15);
+    },
+  );
 
   it("stops on a lidar that goes blind", () => {
     const [base, lidar] = [exactBase(), new SimulatedLidar()];
@@ -124,8 +162,8 @@ describe("a fault", () => {
     let afterFreeze: unknown;
     simulateMove(drive(3), {
       base,
-      meanwhile(timeS, controller) {
-        if (timeS > 1) afterFreeze ??= [controller.step(base.timeS + 0.31), controller.step(base.timeS + 0.33)];
+      meanwhile(timeS, runner) {
+        if (timeS > 1) afterFreeze ??= [runner.step(base.timeS + 0.31), runner.step(base.timeS + 0.33)];
       },
     });
     expect(afterFreeze).toEqual([ZERO, ZERO]);
@@ -136,10 +174,10 @@ describe("a fault", () => {
     const base = exactBase();
     const { outcome } = simulateMove(drive(3), {
       base,
-      meanwhile(timeS, controller) {
+      meanwhile(timeS, runner) {
         if (timeS < 1) return;
         base.command = () => {};
-        controller.abort({ code: timeS < 1.5 ? FailureCode.CANCELLED : FailureCode.ESTOP, reason: "Stopped." }, timeS);
+        runner.abort({ code: timeS < 1.5 ? FailureCode.CANCELLED : FailureCode.ESTOP, reason: "Stopped." }, timeS);
       },
     });
     expect(outcome.failure).toEqual({ code: FailureCode.CANCELLED, reason: expect.stringContaining("still moves") });

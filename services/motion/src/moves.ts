@@ -1,0 +1,106 @@
+import { addAbortListener } from "node:events";
+import type { Logger } from "@robot-control/config";
+import { FailureCode } from "@robot-control/contracts/common";
+import type { CallContext } from "@robot-control/rpc";
+import { LRUCache } from "lru-cache";
+import { clockS } from "./clock.ts";
+import { AxisMove } from "./control/axis-move.ts";
+import { type Command, type Plan, planMove } from "./control/plan.ts";
+import type { Outcome } from "./control/runner.ts";
+import { driveBase, type Progress, type Robot, refused } from "./drive-base.ts";
+import { CAUSES, type Job } from "./supervisor.ts";
+
+/** An agent's next steps assume that this move was made. */
+function withHalt({ failure, ...outcome }: Outcome): Outcome {
+  return { ...outcome, failure: failure && { ...failure, reason: `${failure.reason} Do not go on with your plan.` } };
+}
+
+const MAX_REQUEST_ID_LENGTH = 200;
+const REMEMBERED_REQUESTS = 1000;
+/** A move ends this long before its call's deadline, so that the base can settle and the caller be told. */
+const DEADLINE_MARGIN_S = 1;
+
+export interface MoveRequest {
+  readonly command: Command;
+  readonly requestId: string;
+  readonly stopMark: string;
+}
+
+export interface MoveReport extends Outcome {
+  readonly repeated?: boolean;
+  /** As it was when the move was asked for, so that a stop which comes just too late for the move still counts. */
+  readonly stopMark: string;
+}
+
+interface Admitted {
+  readonly plan: Plan;
+  readonly id: string;
+  readonly done: Promise<Outcome>;
+  readonly stopMark: string;
+}
+
+/** Makes a job of each request for a drive or a turn, and of each request id only one. */
+export class Moves {
+  readonly #byRequestId = new LRUCache<string, Admitted>({ max: REMEMBERED_REQUESTS });
+
+  constructor(
+    private readonly robot: Robot,
+    private readonly log: Logger,
+  ) {}
+
+  async move(
+    request: MoveRequest,
+    call: CallContext,
+    onProgress: (progress: Progress & { stopMark: string }) => void,
+  ): Promise<MoveReport> {
+    const { supervisor, settings } = this.robot;
+    const { stopMark } = supervisor;
+    const { requestId } = request;
+    // A refusal for the move's own sake leaves the caller's mark as it is, or it would hide a stop from the next leg.
+    const wrong = (reason: string): MoveReport => ({
+      ...refused({ code: FailureCode.OUT_OF_RANGE, reason }),
+      stopMark: request.stopMark || stopMark,
+    });
+    const plan = planMove(request.command, settings.motion);
+    if ("code" in plan) return wrong(plan.reason);
+    if (requestId.length > MAX_REQUEST_ID_LENGTH) {
+      return wrong(`The request_id has ${requestId.length} characters. Give one of at most ${MAX_REQUEST_ID_LENGTH}.`);
+    }
+    const first = this.#byRequestId.get(requestId);
+    if (first) {
+      const isSame = (["axis", "sign", "goal"] as const).every((key) => first.plan[key] === plan[key]);
+      if (isSame) return { ...(await this.#wait(first, call)), repeated: true };
+      return wrong("This request_id was already used for a different move, so nothing moved. Give a new one, or none.");
+    }
+
+    const leftS = (call.deadlineMs - Date.now()) / 1000;
+    const expiresAtS = clockS() + leftS - Math.min(DEADLINE_MARGIN_S, leftS / 2);
+    const job = supervisor.open({ resources: ["base"], expiresAtS, stopMark: request.stopMark }, (opened) =>
+      this.#run(opened, plan, (progress) => onProgress({ ...progress, stopMark })),
+    );
+    if ("code" in job) return { ...(job === CAUSES.busy ? refused(job) : withHalt(refused(job))), stopMark };
+    const admitted = { ...job, plan, stopMark };
+    if (requestId) this.#byRequestId.set(requestId, admitted);
+    return this.#wait(admitted, call);
+  }
+
+  /** Whoever waits for a move ends it by going away, also if it was another call that began it. */
+  async #wait({ id, done, stopMark }: Admitted, { signal }: CallContext): Promise<MoveReport> {
+    const listener = addAbortListener(signal, () => this.robot.supervisor.end(id, CAUSES.cancel));
+    try {
+      return { ...(await done), stopMark };
+    } finally {
+      listener[Symbol.dispose]();
+    }
+  }
+
+  async #run(job: Job, plan: Plan, onProgress: (progress: Progress) => void): Promise<Outcome> {
+    const outcome = await driveBase(this.robot, job, new AxisMove(plan, this.robot.settings.motion), onProgress);
+    const { axis, sign, goal } = plan;
+    this.log.info(
+      { job: job.id, axis, goal: sign * goal, achieved: outcome.achieved },
+      outcome.failure?.reason ?? "Moved.",
+    );
+    return withHalt(outcome);
+  }
+}

@@ -1,0 +1,151 @@
+import { randomUUID } from "node:crypto";
+import { FailureCode } from "@robot-control/contracts/common";
+import { clockS } from "./clock.ts";
+import type { Failure } from "./failure.ts";
+
+/** Why a job may be ended, or refused. */
+export const CAUSES = {
+  stop: { code: FailureCode.CANCELLED, reason: "The move was stopped on request. Ask the user what to do next." },
+  cancel: { code: FailureCode.CANCELLED, reason: "The move was stopped, as its caller cancelled or went away." },
+  shutdown: { code: FailureCode.CANCELLED, reason: "The move was stopped, as the motion service is shutting down." },
+  marked: { code: FailureCode.CANCELLED, reason: "The robot was stopped or restarted after the last move." },
+  expiry: { code: FailureCode.TIMEOUT, reason: "The move was stopped, as the call's deadline was near." },
+  watchdog: { code: FailureCode.TIMEOUT, reason: "The watchdog lost the motion service, and stopped the base." },
+  estop: { code: FailureCode.ESTOP, reason: "The emergency stop is latched, and only a person may release it." },
+  busy: {
+    code: FailureCode.BUSY,
+    reason: "Another move is under way, and this one was not queued. Wait for its result, or call Stop.",
+  },
+} satisfies Record<string, Failure>;
+
+export type Resource = "base";
+
+export interface Actuator {
+  /** Makes it safe, at once and without waiting: the base gets zero velocity. */
+  halt(): void;
+  /** Whether it has had a command since its last halt. */
+  readonly isDriven: boolean;
+}
+
+/** The right to move some actuators, until it ends. */
+export interface Job {
+  readonly id: string;
+  readonly resources: readonly Resource[];
+  /** Aborts when the job is ended early. Its reason is the `Failure` to report. */
+  readonly signal: AbortSignal;
+}
+
+export interface JobRequest {
+  readonly resources: readonly Resource[];
+  /** On `clockS`. */
+  readonly expiresAtS: number;
+  /** If set, the job is refused unless this is still the `stopMark`. */
+  readonly stopMark?: string | undefined;
+}
+
+interface OpenJob extends Job {
+  readonly abort: AbortController;
+  readonly done: Promise<unknown>;
+}
+
+/** A latch that another process sets on disk is noticed within this. */
+const VETO_PERIOD_MS = 100;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Owns stopping. All that moves is a job, and every way of ending one goes through here. */
+export class Supervisor {
+  /** Changes with every stop, e-stop and restart. */
+  stopMark: string = randomUUID();
+  readonly #jobs = new Map<string, OpenJob>();
+  #endedAtS: number | undefined;
+  #isClosed = false;
+
+  /** `veto` says why nothing may move just now. */
+  constructor(
+    private readonly actuators: Record<Resource, Actuator>,
+    private readonly veto: () => Failure | undefined,
+  ) {}
+
+  /** Also while an ended job's actuators come to rest. */
+  get isBusy(): boolean {
+    return this.#jobs.size > 0;
+  }
+
+  /** Undefined during a job, and before the first. */
+  get idleForS(): number | undefined {
+    return this.isBusy || this.#endedAtS === undefined ? undefined : clockS() - this.#endedAtS;
+  }
+
+  /** Admits a job and has `work` do it, or refuses at once. `work` must send no command once the job has ended. */
+  open<Result>(
+    { resources, expiresAtS, stopMark }: JobRequest,
+    work: (job: Job) => Promise<Result>,
+  ): { id: string; done: Promise<Result> } | Failure {
+    const holders = [...this.#jobs.values()].filter((job) => job.resources.some((it) => resources.includes(it)));
+    const veto = this.veto();
+    if (veto) return veto;
+    if (stopMark && stopMark !== this.stopMark) return CAUSES.marked;
+    // A job that was ended is only settling, so the next may wait for it.
+    if (holders.some(({ signal }) => !signal.aborted)) return CAUSES.busy;
+    if (this.#isClosed) return CAUSES.shutdown;
+
+    const abort = new AbortController();
+    const job = { id: randomUUID(), resources, signal: abort.signal };
+    const expiry = setTimeout(
+      () => this.end(job.id, CAUSES.expiry),
+      Math.min((expiresAtS - clockS()) * 1000, LONGEST_TIMER_MS),
+    );
+    const watch = setInterval(
+      () => this.veto() === CAUSES.estop && !job.signal.aborted && this.stop(CAUSES.estop),
+      VETO_PERIOD_MS,
+    );
+    const done = Promise.allSettled(holders.map((holder) => holder.done))
+      .then(() => work(job))
+      .finally(() => {
+        clearTimeout(expiry);
+        clearInterval(watch);
+        this.#halt(resources);
+        this.#jobs.delete(job.id);
+        this.#endedAtS = clockS();
+      });
+    this.#jobs.set(job.id, { ...job, abort, done });
+    return { id: job.id, done };
+  }
+
+  /** Why a job that has not moved yet must not start now. */
+  refusalOf({ signal }: Job): Failure | undefined {
+    return signal.reason ?? this.veto();
+  }
+
+  /** Its actuators have been halted when this returns. */
+  end(id: string, cause: Failure): void {
+    const job = this.#jobs.get(id);
+    if (!job || job.signal.aborted) return;
+    this.#halt(job.resources);
+    job.abort.abort(cause);
+  }
+
+  endAll(cause: Failure): void {
+    for (const id of this.#jobs.keys()) this.end(id, cause);
+  }
+
+  /** Ends every job, and says whether there was one. */
+  stop(cause: Failure): boolean {
+    this.stopMark = randomUUID();
+    // Also those that are idle: somebody asked, and another program may have left the base rolling.
+    for (const actuator of Object.values(this.actuators)) actuator.halt();
+    this.endAll(cause);
+    return this.isBusy;
+  }
+
+  /** Resolves when all is at rest. */
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    this.endAll(CAUSES.shutdown);
+    await Promise.allSettled([...this.#jobs.values()].map(({ done }) => done));
+  }
+
+  #halt(resources: readonly Resource[]): void {
+    for (const name of resources) if (this.actuators[name].isDriven) this.actuators[name].halt();
+  }
+}
