@@ -25,7 +25,8 @@ def main() -> None:
         with torch.inference_mode():
             found = owl(**owl_inputs(text=[text], images=picture, return_tensors="pt"))
             boxes = found.pred_boxes[0, found.logits[0, :, 0].topk(CROPS).indices] * torch.tensor(picture.size * 2)
-            crops = [picture.crop((x - w / 2, y - h / 2, x + w / 2 + 1, y + h / 2 + 1)) for x, y, w, h in boxes.tolist()]
+            corners = [(x - w / 2, y - h / 2, x + w / 2 + 1, y + h / 2 + 1) for x, y, w, h in boxes.tolist()]
+            crops = [picture.crop(box) for box in corners]
             siglip(**siglip_inputs(text=text, images=crops, padding="max_length", max_length=64, return_tensors="pt"))
         print((time.perf_counter() - start) * 1000, flush=True)
 

@@ -156,7 +156,10 @@ export class Sensors {
 
   #hearOdometry(message: Odometry): void {
     const [pose, stampS] = [poseOf(message), toSeconds(message.header.stamp)];
-    if (!pose) return this.senses.odometer.faults.note("holds no valid pose. Check the base's driver.", clockS());
+    if (!pose) {
+      this.senses.odometer.faults.note("holds no valid pose. Check the base's driver.", clockS());
+      return;
+    }
     const order = this.senses.hearOdometry(pose, stampS, clockS());
     if (stampS > 0)
       this.#stampLeadS = Math.max(order === "stepped" ? -Infinity : this.#stampLeadS, stampS - this.ros.nowS());

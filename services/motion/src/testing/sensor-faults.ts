@@ -30,7 +30,8 @@ const doubled =
 function frozen<Data>(keepsStamp: boolean): Fault<Data> {
   const first: Message<Data>[] = [];
   return (message, _, sensor) => {
-    const { data, stampS } = (first[sensor] ??= message);
+    first[sensor] ??= message;
+    const { data, stampS } = first[sensor];
     return [{ ...message, data, stampS: keepsStamp ? stampS : message.stampS }];
   };
 }

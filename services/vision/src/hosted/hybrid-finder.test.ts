@@ -11,8 +11,8 @@ const hybrid = (base_url: string, more = {}) => vision({ mode: "Hybrid", base_ur
 describe("Hybrid", () => {
   it("shows the numbered candidates, and answers with the robot's own box for the pick", async () => {
     const { base_url, requests } = await endpoint(() => '{"number": 2, "also": [1]}');
-    const { candidates } = await (await vision()).locate(frame, "积木");
-    const answer = await (await hybrid(base_url)).locate(frame, "积木");
+    const { candidates } = await (await vision()).locate(frame, "鸭子");
+    const answer = await (await hybrid(base_url)).locate(frame, "鸭子");
     expect([answer.match, ...answer.otherMatches]).toEqual([candidates[1], candidates[0]]);
     expect(requests[0]!.prompt).toContain(`1 to ${candidates.length}`);
     expect(requests[0]!.jpeg.equals(frame.jpeg)).toBe(false);

@@ -87,8 +87,8 @@ function decide(scene: Scene, fits: Fit[], description: Description, byWords: bo
   if (description.skip) return unsure("wording");
   if (byWords && description.plural) {
     const others = best.filter(({ thing, sure }) => sure >= SURE / 2 && areApart(thing.box, all[0]!.box));
-    if (others.length)
-      return { ...unsure("several", all), offered: [groupOf(all.length > 1 ? all : [...all, ...thingsOf(others)])] };
+    const members = all.length > 1 ? all : [...all, ...thingsOf(others)];
+    if (others.length) return { ...unsure("several", members), offered: [groupOf(members)] };
   }
 
   const [first, ...others] = best.filter(({ isAsGood }) => isAsGood);
