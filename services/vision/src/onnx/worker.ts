@@ -1,11 +1,14 @@
 // ONNX Runtime holds its thread for the whole of an inference, although it returns a promise. So it gets its own.
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
-import { availableParallelism } from "node:os";
+import { availableParallelism, constants, getPriority, setPriority } from "node:os";
 import { dirname, join } from "node:path";
 import { parentPort, workerData } from "node:worker_threads";
 import { InferenceSession, Tensor } from "onnxruntime-node";
 import type { Device, Graphs, Input, Job, Loaded, Outputs, Reply } from "./session.ts";
+
+// On Linux this is the thread's own, and ONNX Runtime's threads inherit it. So inference gives way to a stop.
+if (process.platform === "linux") setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 
 let session: InferenceSession | undefined;
 
