@@ -13,6 +13,8 @@ interface View {
   strayShare?: number;
   /** The directions that are the outline's x and y. By default they are the cloud's own. */
   axes?: readonly [x: Vec3, y: Vec3];
+  /** Points that count beside the cells. */
+  also?: readonly Vec3[];
 }
 
 const FROM_ABOVE = [
@@ -24,8 +26,12 @@ const FROM_ABOVE = [
 export class Outline {
   private constructor(private readonly reaches: Float64Array) {}
 
-  static around(cloud: Cloud, cells: readonly number[], { strayShare = 0, axes = FROM_ABOVE }: View = {}): Outline {
-    const points = thinned(cells, MAX_SAMPLES).map((cell) => vecAt(cloud.points, cell));
+  static around(
+    cloud: Cloud,
+    cells: readonly number[],
+    { strayShare = 0, axes = FROM_ABOVE, also = [] }: View = {},
+  ): Outline {
+    const points = [...thinned(cells, MAX_SAMPLES).map((cell) => vecAt(cloud.points, cell)), ...also];
     const [xs, ys] = axes.map((axis) => points.map((point) => dot(point, axis)));
     const along = new Float32Array(points.length);
     const reaches = new Float64Array(SIDES);

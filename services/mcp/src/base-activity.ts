@@ -3,11 +3,10 @@ import { randomUUID } from "node:crypto";
 /** What this facade itself knows of the base's moves and stops. */
 export class BaseActivity {
   #stops = new AbortController();
-  #stopping = new AbortController();
   #stopMark = randomUUID();
   #moveEndedAtMs: number | undefined;
 
-  /** The facade's half of a `STOP_MARK`, for the stops that motion never got. Motion's supervisor gives the other. */
+  /** See `STOP_MARK`. */
   get stopMark(): string {
     return this.#stopMark;
   }
@@ -15,11 +14,6 @@ export class BaseActivity {
   /** Aborts if a Stop cannot be delivered, which drops the moves' own streams: a second way to stop the base. */
   get abandoned(): AbortSignal {
     return this.#stops.signal;
-  }
-
-  /** Aborts as soon as any Stop comes, for a move that motion has not taken yet and might take after the Stop. */
-  get stopping(): AbortSignal {
-    return this.#stopping.signal;
   }
 
   get stillForS(): number | undefined {
@@ -32,8 +26,6 @@ export class BaseActivity {
 
   async stop<T>(deliver: () => Promise<T>): Promise<T> {
     this.#stopMark = randomUUID();
-    this.#stopping.abort();
-    this.#stopping = new AbortController();
     try {
       return await deliver();
     } catch (error) {

@@ -3,6 +3,7 @@ import { type BoxMask, boxOfCells, cellsInMask, maskProblem, Outline, showsInBox
 import { type Box, bestFirst, boxArea, iou, quantiles, type Vec3 } from "@robot-control/geometry";
 import { Unanswerable } from "../unanswerable.ts";
 import { cellsOfBoxed, cellsOfMasked } from "./cells-of-thing.ts";
+import { edgePoints } from "./edge-points.ts";
 import type { Scene } from "./scene.ts";
 import { isFurniture, planeZ, type Surface } from "./surfaces.ts";
 
@@ -36,8 +37,9 @@ export const surfaceFilling = (scene: Scene, box: Box): Surface | undefined =>
     (it) => cellsShown(scene, it, box).length * scene.cloud.step ** 2 > MIN_FILLING_SHARE * boxArea(box),
   );
 
-function standing({ cloud }: Scene, box: Box, cells: readonly number[], ownSurfaces: readonly Surface[]): Thing {
-  const outline = Outline.around(cloud, cells, { strayShare: STRAY_SHARE });
+function standing(scene: Scene, box: Box, cells: readonly number[], ownSurfaces: readonly Surface[]): Thing {
+  const { cloud } = scene;
+  const outline = Outline.around(cloud, cells, { strayShare: STRAY_SHARE, also: edgePoints(scene, cells) });
   const heights = cells.map((cell) => cloud.points[3 * cell + 2]!);
   const [bottomZ, topZ] = quantiles(heights, STRAY_SHARE, 1 - STRAY_SHARE);
   return { box, outline, bottomZ, topZ, centre: [outline.x, outline.y, (bottomZ + topZ) / 2], ownSurfaces };
