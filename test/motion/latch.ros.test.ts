@@ -39,6 +39,16 @@ describeOnRos("stops that must hold", () => {
     expect((await first).code).toBe("cancelled");
   });
 
+  it("tells both callers of one request_id the true cause and distance", async () => {
+    const { call } = await stack.connect();
+    const calls = [1, 2].map(() => call("Move", { ...LONG, request_id: "both" }));
+    await untilCruising();
+    await stack.run("estop");
+    const [first, second] = await Promise.all(calls);
+    await stack.run("estop", "--release");
+    expect([first.code, second.code, second.achieved]).toEqual(["estop", "estop", first.achieved]);
+  });
+
   it('moves twice for two moves whose request_id is "null"', async () => {
     const [{ call }, start] = [await stack.connect(), await stack.robot.order()];
     for (const _ of [1, 2]) await call("Move", { direction: "forward", distance: 0.05, request_id: "null" });

@@ -1,4 +1,6 @@
 import { existsSync } from "node:fs";
+import { CameraService } from "@robot-control/contracts/camera";
+import { connect } from "@robot-control/rpc";
 import { callTool } from "@robot-control/tools/client";
 import { expect, onTestFinished, test } from "vitest";
 import { TABLE_TOP_M } from "../camera/rig.ts";
@@ -20,6 +22,10 @@ async function serveEach(domainId: number, ...more: string[]) {
   const [facade] = await Promise.all(names.map((name) => startCli(["serve", name], env)));
   const url = new URL(facade!.address);
   await expect.poll(async () => (await fetch(new URL("/readyz", url))).status).toBe(200);
+  // The camera finds the base's driver and its own at different times, and a frame from in between has no odometry.
+  const camera = connect(CameraService, env.ROBOT_CONTROL_GRPC_CAMERA_ADDRESS!);
+  onTestFinished(() => camera.close());
+  await expect.poll(async () => (await camera.capture({}, { timeoutMs: 30_000 })).frame?.odomFromBase).toBeDefined();
   // biome-ignore lint/suspicious/noExplicitAny: the test looks at whatever a result holds
   return async (name: string, args = {}): Promise<any> => {
     const result = (await callTool({ url }, { name, arguments: args })).structuredContent;

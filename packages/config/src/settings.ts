@@ -34,4 +34,7 @@ export function settingsWith(overrides: PartialSettings = {}): Settings {
   return settings;
 }
 
-export const scanTopicsOf = ({ motion }: Settings): string[] => [...new Set([motion.scan_topic].flat())];
+export const scanTopicsOf = ({ motion }: Settings): string[] =>
+  [motion.scan_topic]
+    .flat()
+    .filter((topic, at, all) => all.findIndex((it) => it.replace(/^\//, "") === topic.replace(/^\//, "")) === at);

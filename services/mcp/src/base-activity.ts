@@ -6,7 +6,7 @@ export class BaseActivity {
   #stopMark = randomUUID();
   #moveEndedAtMs: number | undefined;
 
-  /** See `STOP_MARK`. */
+  /** The facade's half of a `STOP_MARK`, for the stops that motion never got. Motion's supervisor gives the other. */
   get stopMark(): string {
     return this.#stopMark;
   }

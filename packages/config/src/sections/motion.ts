@@ -11,9 +11,12 @@ export const motion = z.strictObject({
     .describe("The type of a velocity message. `auto` takes the one that the base subscribes to."),
   odom_topic: topic("/odom").describe("The base's odometry."),
   scan_topic: z
-    .union([scanTopic, z.array(scanTopic).min(1).max(4)], "expected a ROS name such as /scan, or a list of up to 4")
+    .union(
+      [scanTopic, z.array(scanTopic).min(1, "expected at least one topic").max(4)],
+      "expected a ROS name such as /scan, or a list of up to 4",
+    )
     .default("/scan")
-    .describe("The lidar's scan, or a list for several lidars. Lidars may also share a topic."),
+    .describe("The lidar's scan, or a list of up to 4. Lidars may also share a topic."),
   estop_topic: topic("/robot_control/estop").describe("A `std_msgs/Bool` of true here latches the emergency stop."),
   heartbeat_topic: topic("/robot_control/motion_heartbeat").describe("How the watchdog knows that a move is in hand."),
   drive: z

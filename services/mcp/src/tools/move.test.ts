@@ -154,3 +154,13 @@ test("Stop works with every other service down, and with stray arguments", async
   await Promise.all([robot.servers.camera.close(), robot.servers.vision.close(), robot.servers.pose.close()]);
   expect(await robot.call("Stop", { why: "cat" })).toMatchObject({ execution_result: "success", was_moving: true });
 });
+
+test("a move that a Stop overtook on its way to motion is dropped at its first report", async () => {
+  const robot = await scriptedRobot();
+  robot.motion.move.mockImplementationOnce(async (_, { signal }, send) => {
+    await robot.call("Stop");
+    send({ event: { case: "progress", value: { achieved: {} } } });
+    await new Promise((resolve) => signal.addEventListener("abort", resolve));
+  });
+  expect(await robot.call("Move", forward)).toMatchObject({ code: "cancelled" });
+});

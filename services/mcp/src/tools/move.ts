@@ -86,10 +86,6 @@ async function runMove(
   const listeners = [
     addAbortListener(caller.signal, dropAs("cancelled", "The move was cancelled.")),
     addAbortListener(activity.abandoned, dropAs("cancelled", "Somebody stopped the robot.")),
-    addAbortListener(
-      activity.stopping,
-      () => soFar || dropAs("cancelled", `Somebody stopped the robot. ${DO_NOT_GO_ON}`)(),
-    ),
   ];
   let soFar: Achieved | undefined;
   let ifLost: Achieved | undefined;
@@ -110,6 +106,8 @@ async function runMove(
         marks.motion = event.value?.stopMark;
         if (event.case === "outcome") return toResult(args, event.value);
         if (event.case !== "progress") continue;
+        // A move that sets off only now was overtaken by the stop on its way to motion.
+        if (!soFar && marks.facade !== activity.stopMark) dropAs("cancelled", "Somebody stopped the robot.")();
         soFar = event.value.achieved;
         ifLost = event.value.achievedIfLost;
         caller.onProgress?.(event.value.fraction, describe(args, soFar));

@@ -29,15 +29,17 @@ export class CrossCheck {
     private readonly settings: MotionSettings,
     private readonly startS: number,
   ) {
-    for (const lidar of senses.lidars) if (lidar.latest) this.#stirred.set(lidar, lidar.latest);
+    for (const lidar of senses.lidars) if (lidar.latest?.isPlaced) this.#stirred.set(lidar, lidar.latest);
   }
 
   /** For each new scan: a failure if odometry has moved, and the scene has not. */
   standingScan(lidar: Lidar): Failure | undefined {
     const [scan, stirred] = [lidar.latest, this.#stirred.get(lidar)];
-    if (!scan) return undefined;
+    if (!scan?.isPlaced) return undefined;
     if (!stirred || exceeds(seenFrom(stirred.pose, scan.pose), STIRRED_M, STIRRED_RAD)) this.#stirred.set(lidar, scan);
-    const before = lidar.scans.findLast(({ pose }) => exceeds(seenFrom(pose, scan.pose), SHOWN_M, SHOWN_RAD));
+    const before = lidar.scans.findLast(
+      ({ pose, isPlaced }) => isPlaced && exceeds(seenFrom(pose, scan.pose), SHOWN_M, SHOWN_RAD),
+    );
     // Before the move somebody may have carried the robot.
     if (!before || before.timeS < this.startS - this.settings.scan_timeout_s) return undefined;
     if ((stillShare(before.view, scan.view, seenFrom(before.pose, scan.pose)) ?? 0) < STOOD) return undefined;
@@ -56,7 +58,7 @@ export class CrossCheck {
     isStalled: boolean,
   ): (Failure & { sinceS: number }) | undefined {
     for (const [{ latest: scan }, { view, timeS: sinceS }] of this.#stirred) {
-      if (!scan || (!isStalled && scan.timeS - Math.max(sinceS, this.startS) < ODOMETRY_GRACE_S)) continue;
+      if (!scan?.isPlaced || (!isStalled && scan.timeS - Math.max(sinceS, this.startS) < ODOMETRY_GRACE_S)) continue;
       if ((stillShare(view, scan.view, commandedSince(sinceS)) ?? 1) > MOVED) continue;
       const fault =
         "stood still while the lidar showed the base moving. Check the base's driver and its wheel encoders.";

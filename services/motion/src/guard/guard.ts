@@ -132,7 +132,7 @@ function marginsAmong(points: LanePoint[], wantedM: number): [number, number] {
 export function blockedBy({ bearingRad, rangeM, isRemembered }: Obstacle): string {
   const bearing = rounded(degrees(bearingRad), 0);
   const side = bearing > 0 ? "left" : "right";
-  const where = Math.abs(bearing) <= 30 ? "ahead" : Math.abs(bearing) >= 150 ? "behind" : `to the ${side}`;
+  const where = Math.abs(bearing) <= 30 ? "ahead" : Math.abs(bearing) >= 135 ? "behind" : `to the ${side}`;
   const earlier = isRemembered ? " The lidar showed it earlier, and has not shown since that it is gone." : "";
   return `An obstacle is in the way ${where}, at bearing ${bearing}° and range ${rounded(rangeM, 2)} m.${earlier} Move away from it, or choose another way.`;
 }

@@ -29,13 +29,16 @@ export async function sensorReports(sensors: Sensors, { motion }: Settings): Pro
       ? odometer.faults.recent(nowS)
       : own.flatMap((lidar) => [lidar.problem ?? lidar.blindSector() ?? [], lidar.faults.recent(nowS)].flat());
     const faults = [...new Set(found)].map((fault) => `${topic} ${fault}`);
-    const unplaced = sensors.unplaced.get(topic)?.failure.reason;
+    const unplaced = sensors.unplacedOn(topic)?.reason;
     const stale = isOdometry
       ? nowS - (odometer.latest?.timeS ?? -Infinity) > Math.max(motion.odom_timeout_s, WAIT_MS / 1000) &&
         `${topic} falls behind.`
       : sensors.senses.staleScan(nowS, Math.max(motion.scan_timeout_s, WAIT_MS / 1000), own)?.reason;
     if (state === "ok" && stale && faults.length === 0) faults.push(stale);
     const isMissed = !isOdometry && state === "absent" && sensors.lidar() === "expected";
+    if (isMissed) faults.push(sensors.silenceOf(topic));
+    if (index === 1 && motion.lidar === "none" && state !== "absent")
+      faults.push(`${topic} guards no move, as motion.lidar is none.`);
     const isRefusing = state === "ok" && Boolean(stale);
     return {
       name: isOdometry ? "odometry" : index === 1 ? "scan" : `scan_${index}`,

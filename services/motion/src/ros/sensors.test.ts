@@ -1,4 +1,6 @@
 import { FailureCode, SensorState } from "@robot-control/contracts/common";
+import { IDENTITY } from "@robot-control/geometry";
+import { header, toTransformStamped } from "@robot-control/ros";
 import { describe, expect, it } from "vitest";
 import { CALL, newRig, startRig } from "../testing/rig.ts";
 import { turn } from "../testing/simulated-move.ts";
@@ -92,4 +94,23 @@ it("refuses a move with no base, and then with no odometry, and names the topic"
     reason: expect.stringContaining("/odom"),
   });
   expect(heard).toEqual([]);
+});
+
+it.each([
+  ["in a frame with no transform", "old_laser"],
+  ["that showed nothing", "second_laser"],
+])("drives again once a lidar %s has left the graph", async (_, frame) => {
+  const { graph, move } = await startRig({ ...QUICK, scan_timeout_s: 2 });
+  await expect.poll(async () => (await move(turn(3))).failure).toBeUndefined();
+  const node = graph.node("stray");
+  const mount = toTransformStamped("base_link", "second_laser", IDENTITY, node.nowS());
+  node.advertise("tf2_msgs/msg/TFMessage", "/tf_static", { ...QOS, latched: true }).publish({ transforms: [mount] });
+  const scans = node.advertise("sensor_msgs/msg/LaserScan", "/scan", QOS);
+  const ranges = new Float32Array(90).fill(Infinity);
+  const scan = { angle_min: 0, angle_max: 1, angle_increment: 0.01, range_min: 0.1, range_max: 8, ranges };
+  const timer = setInterval(() => scans.publish({ header: header(frame, node.nowS()), ...scan }), 50);
+  await expect.poll(async () => (await move(turn(3))).failure).toBeDefined();
+  clearInterval(timer);
+  node.close();
+  await expect.poll(async () => (await move(turn(3))).failure, { timeout: 20_000 }).toBeUndefined();
 });

@@ -13,6 +13,7 @@ import {
 } from "@robot-control/ros";
 import { clockS } from "../clock.ts";
 import type { Failure } from "../failure.ts";
+import type { Lidar } from "../senses/lidar.ts";
 import { Senses } from "../senses/senses.ts";
 import type { StateFolder } from "../state-folder.ts";
 import { Trail } from "./trail.ts";
@@ -41,8 +42,7 @@ export class Sensors {
   readonly odometry: Feed<"nav_msgs/msg/Odometry">;
   readonly scans: Feed<"sensor_msgs/msg/LaserScan">[];
   readonly trail = new Trail();
-  /** For each topic with a frame whose place on the robot is unknown, why. */
-  readonly unplaced = new Map<string, { frame: string; failure: Failure }>();
+  readonly #unplaced = new Map<string, { frame: string; atS: number; failure: Failure }>();
   readonly #tf: TfListener;
   readonly #mounts = new Map<string, Transform>();
   #releaseTf: (() => void) | undefined;
@@ -123,30 +123,39 @@ export class Sensors {
     }
     const lidar = this.lidar();
     if (lidar === "none" || (lidar === "unknown" && isFinal)) return undefined;
-    return this.scans.map(({ topic }) => this.scanProblem(topic)).find(Boolean);
+    return this.scans.map(({ topic }) => this.#scanProblem(topic)).find(Boolean);
   }
 
   /** Why the lidars on one topic cannot guard a move just now. */
-  scanProblem(topic: string): Failure | undefined {
+  #scanProblem(topic: string): Failure | undefined {
     const { senses } = this;
     const withinS = FRESH_SHARE * this.settings.motion.scan_timeout_s;
     const publishers = this.ros.publishersOf(topic).length;
-    let lidars = senses.lidars.filter((lidar) => lidar.topic === topic);
+    const onTopic = (): Lidar[] => senses.lidars.filter((lidar) => lidar.topic === topic);
     // One that has left the graph is not waited for. Where it looked, moves are then unguarded.
-    if (lidars.length > Math.max(publishers, 1) && !senses.listener) {
-      const gone = lidars.filter((lidar) => senses.staleScan(clockS(), withinS, [lidar]) && !lidar.problem);
-      [lidars, senses.lidars] = [lidars, senses.lidars].map((all) => all.filter((it) => !gone.includes(it))) as [
-        typeof lidars,
-        typeof lidars,
-      ];
+    if (onTopic().length > Math.max(publishers, 1)) {
+      senses.lidars = senses.lidars.filter((it) => it.topic !== topic || clockS() - it.heardAtS < withinS);
     }
-    const isAwaited =
-      lidars.length === 0 || (lidars.length < publishers && clockS() - this.#firstScanAtS < SECOND_LIDAR_S);
-    const reason = `A lidar is expected on ${topic}, and is silent. Check it; or, if the robot has none, set motion.lidar to none.`;
-    return (
-      this.unplaced.get(topic)?.failure ??
-      (isAwaited ? { code: FailureCode.STALE_SCAN, reason } : senses.staleScan(clockS(), withinS, lidars))
-    );
+    const lidars = onTopic();
+    const unplaced = this.unplacedOn(topic);
+    if (unplaced) return unplaced;
+    const isAwaited = lidars.length < publishers && clockS() - this.#firstScanAtS < SECOND_LIDAR_S;
+    if (lidars.length === 0 || isAwaited) return { code: FailureCode.STALE_SCAN, reason: this.silenceOf(topic) };
+    return senses.staleScan(clockS(), withinS, lidars);
+  }
+
+  silenceOf(topic: string): string {
+    const cure =
+      this.scans.length > 1
+        ? "or take it out of motion.scan_topic"
+        : "or, if the robot has none, set motion.lidar to none";
+    return `A lidar is expected on ${topic}, and is silent. Check it; ${cure}.`;
+  }
+
+  /** Set while scans arrive in a frame whose place on the robot is unknown. */
+  unplacedOn(topic: string): Failure | undefined {
+    const last = this.#unplaced.get(topic);
+    return last && clockS() - last.atS < this.settings.motion.scan_timeout_s ? last.failure : undefined;
   }
 
   close(): void {
@@ -181,11 +190,11 @@ export class Sensors {
       // A few robots publish a fixed mount among the moving transforms, which cost too much to read otherwise.
       this.#releaseTf ??= this.#tf.hold();
       const reason = `The lidar's place on the robot is unknown: ${lookup.detail}. Publish that transform.`;
-      this.unplaced.set(topic, { frame, failure: { code: FailureCode.NO_TRANSFORM, reason } });
+      this.#unplaced.set(topic, { frame, atS: clockS(), failure: { code: FailureCode.NO_TRANSFORM, reason } });
       return undefined;
     }
-    if (this.unplaced.get(topic)?.frame === frame) this.unplaced.delete(topic);
-    if (this.unplaced.size === 0) this.#letGoOfTf();
+    if (this.#unplaced.get(topic)?.frame === frame) this.#unplaced.delete(topic);
+    if (this.#unplaced.size === 0) this.#letGoOfTf();
     this.#mounts.set(frame, lookup.transform);
     return lookup.transform;
   }
@@ -200,7 +209,7 @@ export class Sensors {
     this.senses = new Senses(this.settings.motion, this.settings.ros.use_sim_time);
     [this.#stampLeadS, this.#firstScanAtS] = [-Infinity, Infinity];
     this.#mounts.clear();
-    this.unplaced.clear();
+    this.#unplaced.clear();
     this.#letGoOfTf();
   }
 

@@ -23,7 +23,7 @@ export class DeadBeams {
     for (const beam of this.#beams) if (Number.isFinite(ranges[beam])) this.#beams.delete(beam);
     const since = new Map<string, Scan>();
     for (const run of runsOf(ranges.length, true, (beam) => !Number.isFinite(ranges[beam]))) {
-      if (run.length < FEWEST_BEAMS) continue;
+      if (run.length < FEWEST_BEAMS || !scan.isPlaced) continue;
       const edges = [run[0]! - 1, run.at(-1)! + 1].map((beam) => (beam + ranges.length) % ranges.length);
       const first = this.#since.get(edges.join()) ?? scan;
       since.set(edges.join(), first);

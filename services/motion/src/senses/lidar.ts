@@ -15,6 +15,8 @@ export interface Scan {
   readonly timeS: number;
   /** Odometry's, at that time. */
   readonly pose: PlanarPose;
+  /** False while odometry is silent. Such a scan still guards, but is not compared with others or remembered. */
+  readonly isPlaced: boolean;
   /** Where these very ranges were first measured, which is elsewhere if the driver repeats them under new stamps. */
   readonly measuredFrom: PlanarPose;
 }
@@ -44,6 +46,8 @@ export class Lidar {
   scans: Scan[] = [];
   /** Why its last message could not be used, in words that follow its topic's name. */
   problem: string | undefined;
+  /** When its last message arrived, of whatever use. */
+  heardAtS = -Infinity;
   readonly #clock: StampClock;
   #deadBeams = new DeadBeams();
   #lastRanges: ArrayLike<number> = [];
@@ -64,6 +68,7 @@ export class Lidar {
 
   /** Undefined if the message shows nothing new. A scan that came out of order does, but does not become the latest. */
   hear({ ranges, baseFromLidar, stampS, arrivalS, machineS }: ScanArrival): Scan | undefined {
+    this.heardAtS = arrivalS;
     const timed = this.#clock.read(stampS, arrivalS);
     this.faults.noteOrder(timed, arrivalS);
     if (timed.order === "repeated") return undefined;
@@ -77,7 +82,8 @@ export class Lidar {
     const pose = this.odometer.poseAt(timeS) ?? ORIGIN;
     const last = this.#lastRanges;
     const isCopy = last.length === ranges.ranges.length && ranges.ranges.every((it, beam) => Object.is(it, last[beam]));
-    const scan = { view, timeS, pose, measuredFrom: (isCopy && this.latest?.measuredFrom) || pose };
+    const isPlaced = timeS <= this.odometer.knownUntilS;
+    const scan = { view, timeS, pose, isPlaced, measuredFrom: (isCopy && this.latest?.measuredFrom) || pose };
     if (timed.order === "older") return scan;
     this.#deadBeams.strikeOut(scan);
     this.#lastRanges = ranges.ranges;
@@ -87,7 +93,7 @@ export class Lidar {
 
   /** When odometry begins or jumps, earlier poses mean nothing. */
   startAnewAt(pose: PlanarPose): void {
-    this.scans = this.scans.slice(-1).map((scan) => ({ ...scan, pose, measuredFrom: pose }));
+    this.scans = this.scans.slice(-1).map((scan) => ({ ...scan, pose, isPlaced: true, measuredFrom: pose }));
     this.#deadBeams = new DeadBeams();
   }
 

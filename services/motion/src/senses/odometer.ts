@@ -52,6 +52,11 @@ export class Odometer {
     return { ...timed, sample };
   }
 
+  /** Past this, `poseAt` is only the last pose that was heard of. */
+  get knownUntilS(): number {
+    return (this.latest?.timeS ?? -Infinity) + CARRIED_S;
+  }
+
   poseAt(timeS: number): PlanarPose | undefined {
     const samples = this.#samples;
     const next = samples.findIndex((it) => it.timeS >= timeS);

@@ -51,7 +51,7 @@ export class Senses {
     if (!this.lidars.includes(lidar)) this.lidars.push(lidar);
     const scan = lidar.hear(arrival);
     if (!scan) return;
-    this.seenBefore.add(scan, scan === lidar.latest);
+    if (scan.isPlaced) this.seenBefore.add(scan, scan === lidar.latest);
     this.listener?.onScan(lidar);
   }
 
