@@ -55,6 +55,8 @@ it.each([
   await expect.poll(() => base.zeros).toBeGreaterThan(20);
   base.speed = speed;
   await expect.poll(() => existsSync(marker)).toBe(false);
+  // The last zero is sent as the marker goes, and the graph delivers it a turn later.
+  await new Promise(setImmediate);
   const { zeros } = base;
   await sleep(200);
   expect(base.zeros).toBe(zeros);
