@@ -83,8 +83,10 @@ export class Supervisor {
   ): { id: string; done: Promise<Result> } | Failure {
     const holders = [...this.#jobs.values()].filter((job) => job.resources.some((it) => resources.includes(it)));
     const veto = this.veto();
-    if (veto) return veto;
+    if (veto === CAUSES.estop) return veto;
+    // Before any refusal that may be tried again, as each gives its caller the present mark.
     if (stopMark && stopMark !== this.stopMark) return CAUSES.marked;
+    if (veto) return veto;
     // A job that was ended is only settling, so the next may wait for it.
     if (holders.some(({ signal }) => !signal.aborted)) return CAUSES.busy;
     if (this.#isClosed) return CAUSES.shutdown;
