@@ -1,7 +1,7 @@
 import { Relation, SurfaceKind } from "@robot-control/contracts/common";
 import { type BoxMask, cellsInBox, maskOf } from "@robot-control/depth";
 import { IDENTITY, type Vec3 } from "@robot-control/geometry";
-import { judgeReach, sightOf } from "@robot-control/pose-resolver";
+import { judgeReach, surroundingsOf } from "@robot-control/pose-resolver";
 import { DEFAULT_LENS, type Solid } from "@robot-control/sim";
 import { expect, test } from "vitest";
 import { placeIn, ROBOT } from "./place-in.ts";
@@ -180,7 +180,7 @@ test("numbers and boxes that cannot be are refused", () => {
 
 function adviceFor(solids: Solid[], point: Vec3) {
   const { scene } = look(roomWith(solids));
-  return judgeReach(ROBOT, point, sightOf(scene, ROBOT, IDENTITY)).info;
+  return judgeReach(ROBOT, point, surroundingsOf(scene, ROBOT, IDENTITY)).info;
 }
 
 test("the advice says where the point will be, and whether to ask again", () => {

@@ -8,7 +8,7 @@ import {
   seededRandom,
   type Vec3,
 } from "@robot-control/geometry";
-import { isWithinReach, judgeReach, Scene, sightOf } from "@robot-control/pose-resolver";
+import { isWithinReach, judgeReach, Scene, surroundingsOf } from "@robot-control/pose-resolver";
 import {
   type Box,
   cast,
@@ -187,7 +187,7 @@ export function scoreOnSimScenes(count: number, maxTableDepthM = 0.3) {
         `seed ${seed}: ${spot.point} touches ${JSON.stringify(touched)}, seen by ${JSON.stringify(lens)}`,
       );
     score.overhanging += Number(table !== undefined && gapTo(table, spot.point) > -RADIUS_M);
-    const { reachable, suggestedMoves, info } = judgeReach(ROBOT, spot.point, sightOf(scene, ROBOT, IDENTITY));
+    const { reachable, suggestedMoves, info } = judgeReach(ROBOT, spot.point, surroundingsOf(scene, ROBOT, IDENTITY));
     if (reachable) continue;
     score.far++;
     score.advised += Number(suggestedMoves.length > 0);

@@ -1,31 +1,11 @@
-import type { MotionSettings, Velocity } from "../control/plan.ts";
-import { along, into, type Point } from "../planar.ts";
-
-/** A rectangle in the base's frame. */
-export interface Footprint {
-  readonly halfLengthM: number;
-  readonly halfWidthM: number;
-  /** How far its centre is ahead of the frame's origin. */
-  readonly offsetM: number;
-}
-
-export const footprintOf = (settings: MotionSettings): Footprint => ({
-  halfLengthM: settings.footprint_length_m / 2,
-  halfWidthM: settings.footprint_width_m / 2,
-  offsetM: settings.footprint_offset_m,
-});
+import { distanceTo, type Footprint, radiusOf } from "./footprint.ts";
+import { along, into, type Point } from "./planar.ts";
+import type { Velocity } from "./velocity.ts";
 
 /** How far the base can go, in metres or radians, and what it would then come too near. */
 export interface Hit {
   readonly free: number;
   readonly point: Point;
-}
-
-/** Zero for a point on the robot itself. */
-export function distanceTo({ halfLengthM, halfWidthM, offsetM }: Footprint, x: number, y: number): number {
-  const along = Math.max(Math.abs(x - offsetM) - halfLengthM, 0);
-  const across = Math.max(Math.abs(y) - halfWidthM, 0);
-  return Math.sqrt(along * along + across * across);
 }
 
 /** A point as seen from a driving footprint. */
@@ -73,6 +53,22 @@ export function sweepDrive(
   return named && { free, point: named };
 }
 
+/** The least gap that a straight drive, backward if negative, leaves to what lies beyond the footprint's middle. */
+export function gapOnDrive(points: readonly Point[], footprint: Footprint, heading: number, distanceM: number): number {
+  const { halfLengthM, offsetM } = footprint;
+  const swept = { ...footprint, halfLengthM: halfLengthM + Math.abs(distanceM) / 2, offsetM: offsetM + distanceM / 2 };
+  const [cos, sin] = [Math.cos(heading), Math.sin(heading)];
+  let gapM = Infinity;
+  for (const point of points) {
+    const x = cos * point[0] + sin * point[1];
+    if (distanceM * (x - offsetM) > 0) gapM = Math.min(gapM, distanceTo(swept, x, cos * point[1] - sin * point[0]));
+  }
+  return gapM;
+}
+
+/** The share of the set gap that is kept beside a drive and in a turn. A base that stopped at the gap can still turn. */
+export const PASSING_SHARE = 0.4;
+
 /** No part of the footprint moves farther than this between two looks. */
 const STEP_M = 0.003;
 /** A smaller loss of clearance is noise. */
@@ -89,7 +85,7 @@ export function sweepCourse(
   gapM: number,
   horizon: number,
 ): Hit | undefined {
-  const radiusM = Math.hypot(footprint.halfLengthM + Math.abs(footprint.offsetM), footprint.halfWidthM);
+  const radiusM = radiusOf(footprint);
   const pace = Math.hypot(course.x, course.y);
   const end = Math.min(horizon, (2 * Math.PI) / Math.abs(course.yaw));
   const near = points.filter(([x, y]) => x * x + y * y <= (radiusM + gapM + pace * end) ** 2);

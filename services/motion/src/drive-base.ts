@@ -11,7 +11,7 @@ import type { VelocityOutput } from "./ros/velocity-output.ts";
 import type { StateFolder } from "./state-folder.ts";
 import type { Job, Supervisor } from "./supervisor.ts";
 
-export interface Robot {
+export interface BaseParts {
   readonly settings: Settings;
   readonly supervisor: Supervisor;
   readonly sensors: Sensors;
@@ -40,21 +40,21 @@ export const refused = (failure: Failure): Outcome => ({
 
 /** Waits for the base and its sensors, and runs one behaviour for a job that holds the base. A refusal publishes nothing. */
 export async function driveBase(
-  robot: Robot,
+  base: BaseParts,
   job: Job,
   behaviour: Behaviour,
   onProgress: (progress: Progress) => void,
 ): Promise<Outcome> {
-  const release = robot.sensors.hold();
+  const release = base.sensors.hold();
   try {
-    const refusal = (await waitUntilReady(robot, job)) ?? robot.supervisor.refusalOf(job);
-    return refusal ? refused(refusal) : await run(robot, job, behaviour, onProgress);
+    const refusal = (await waitUntilReady(base, job)) ?? base.supervisor.refusalOf(job);
+    return refusal ? refused(refusal) : await run(base, job, behaviour, onProgress);
   } finally {
     release();
   }
 }
 
-async function waitUntilReady({ settings, output, sensors }: Robot, { signal }: Job): Promise<Failure | undefined> {
+async function waitUntilReady({ settings, output, sensors }: BaseParts, { signal }: Job): Promise<Failure | undefined> {
   const endS = clockS() + settings.motion.sensor_wait_s;
   while (!signal.aborted) {
     if (clockS() > endS + OVERDUE_S) return FROZEN;
@@ -69,12 +69,12 @@ async function waitUntilReady({ settings, output, sensors }: Robot, { signal }: 
 
 /** The only place that commands a speed. */
 async function run(
-  robot: Robot,
+  base: BaseParts,
   { signal }: Job,
   behaviour: Behaviour,
   onProgress: (progress: Progress) => void,
 ): Promise<Outcome> {
-  const { output, heartbeat, state, settings, sensors } = robot;
+  const { output, heartbeat, state, settings, sensors } = base;
   const { senses } = sensors;
   state.tryToSet("moving");
   const runner = new Runner(behaviour, senses, settings.motion, clockS());

@@ -40,8 +40,8 @@ export async function startMotion({ settings, ros, log, listen }: MotionOptions)
     return wasMoving;
   };
   const estop: Estop = new Estop(ros, settings.motion.estop_topic, state, log, () => stop("estop"));
-  const robot = { settings, supervisor, state, sensors, output, heartbeat };
-  const parts = [stopOrphanedMove(robot, log), estop, heartbeat, sensors, output];
+  const base = { settings, supervisor, state, sensors, output, heartbeat };
+  const parts = [stopOrphanedMove(base, log), estop, heartbeat, sensors, output];
   const closeParts = (): void => {
     for (const part of parts) part.close();
   };
@@ -60,7 +60,7 @@ export async function startMotion({ settings, ros, log, listen }: MotionOptions)
   };
   const server = await serve(
     MotionService,
-    motionHandlers(robot, new Moves(robot, log), estop, () => stop("stop")),
+    motionHandlers(base, new Moves(base, log), estop, () => stop("stop")),
     options,
   ).catch((error: Error) => {
     closeParts();

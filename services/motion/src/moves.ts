@@ -7,7 +7,7 @@ import { clockS } from "./clock.ts";
 import { AxisMove } from "./control/axis-move.ts";
 import { type Command, type Plan, planMove } from "./control/plan.ts";
 import type { Outcome } from "./control/runner.ts";
-import { driveBase, type Progress, type Robot, refused } from "./drive-base.ts";
+import { type BaseParts, driveBase, type Progress, refused } from "./drive-base.ts";
 import { CAUSES, type Job } from "./supervisor.ts";
 
 /** An agent's next steps assume that this move was made. */
@@ -44,7 +44,7 @@ export class Moves {
   readonly #byRequestId = new LRUCache<string, Admitted>({ max: REMEMBERED_REQUESTS });
 
   constructor(
-    private readonly robot: Robot,
+    private readonly base: BaseParts,
     private readonly log: Logger,
   ) {}
 
@@ -53,7 +53,7 @@ export class Moves {
     call: CallContext,
     onProgress: (progress: Progress & { stopMark: string }) => void,
   ): Promise<MoveReport> {
-    const { supervisor, settings } = this.robot;
+    const { supervisor, settings } = this.base;
     const { stopMark } = supervisor;
     const { requestId } = request;
     // A refusal for the move's own sake leaves the caller's mark as it is, or it would hide a stop from the next leg.
@@ -86,7 +86,7 @@ export class Moves {
 
   /** Whoever waits for a move ends it by going away, also if it was another call that began it. */
   async #wait({ id, done, stopMark }: Admitted, { signal }: CallContext): Promise<MoveReport> {
-    const listener = addAbortListener(signal, () => this.robot.supervisor.end(id, CAUSES.cancel));
+    const listener = addAbortListener(signal, () => this.base.supervisor.end(id, CAUSES.cancel));
     try {
       return { ...(await done), stopMark };
     } finally {
@@ -95,7 +95,7 @@ export class Moves {
   }
 
   async #run(job: Job, plan: Plan, onProgress: (progress: Progress) => void): Promise<Outcome> {
-    const outcome = await driveBase(this.robot, job, new AxisMove(plan, this.robot.settings.motion), onProgress);
+    const outcome = await driveBase(this.base, job, new AxisMove(plan, this.base.settings.motion), onProgress);
     const { axis, sign, goal } = plan;
     this.log.info(
       { job: job.id, axis, goal: sign * goal, achieved: outcome.achieved },

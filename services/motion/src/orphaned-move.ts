@@ -1,13 +1,13 @@
 import type { Logger } from "@robot-control/config";
 import type { Closable } from "@robot-control/ros";
-import type { Robot } from "./drive-base.ts";
+import type { BaseParts } from "./drive-base.ts";
 
 const PERIOD_MS = 100;
 /** The first may be sent before the base has found the publisher. */
 const ZEROS = 10;
 
 /** If the last service died in mid-move, and its watchdog with it, the base still rolls. This stops it once it is found. */
-export function stopOrphanedMove({ state, output, heartbeat, supervisor }: Robot, log: Logger): Closable {
+export function stopOrphanedMove({ state, output, heartbeat, supervisor }: BaseParts, log: Logger): Closable {
   let sent = 0;
   const timer = setInterval(() => {
     if (supervisor.isBusy || !state.has("moving")) return clearInterval(timer);

@@ -2,7 +2,7 @@ import { Direction, SensorState } from "@robot-control/contracts/common";
 import type { MotionService } from "@robot-control/contracts/motion";
 import { type Handlers, RpcError, Status } from "@robot-control/rpc";
 import { largestMove } from "./control/plan.ts";
-import type { Robot } from "./drive-base.ts";
+import type { BaseParts } from "./drive-base.ts";
 import type { Estop } from "./estop.ts";
 import type { Moves } from "./moves.ts";
 import { sensorReports } from "./ros/sensor-status.ts";
@@ -12,12 +12,12 @@ const STATES = { ok: SensorState.OK, silent: SensorState.SILENT, absent: SensorS
 const NO_COMMAND = { direction: Direction.UNSPECIFIED, distanceM: 0, angleRad: 0 };
 
 export function motionHandlers(
-  robot: Robot,
+  base: BaseParts,
   moves: Moves,
   estop: Estop,
   stop: () => boolean,
 ): Handlers<typeof MotionService> {
-  const { settings, supervisor, sensors } = robot;
+  const { settings, supervisor, sensors } = base;
   const { motion } = settings;
   return {
     async move({ command = NO_COMMAND, requestId, stopMark }, call, send) {
@@ -71,7 +71,7 @@ export function motionHandlers(
           fault: faults.join(" "),
         })),
         drive: motion.drive,
-        watchdog: robot.heartbeat.hasWatchdog,
+        watchdog: base.heartbeat.hasWatchdog,
       };
     },
   };

@@ -1,6 +1,7 @@
 export { type PoseResolverOptions, startPoseResolver } from "./main.ts";
 export { findPlace } from "./place/find-place.ts";
-export { isWithinReach, judgeReach, robotFrom } from "./reach.ts";
+export { judgeReach } from "./reach.ts";
 export { Scene } from "./scene/scene.ts";
-export { sightOf } from "./sight.ts";
+export { surroundingsOf } from "./surroundings.ts";
 export { Unanswerable } from "./unanswerable.ts";
+export { isWithinReach, workspaceFrom } from "./workspace.ts";

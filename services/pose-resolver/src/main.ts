@@ -6,8 +6,8 @@ import { header, type Ros } from "@robot-control/ros";
 import { connect, type RunningService, serve } from "@robot-control/rpc";
 import { BaseTracker } from "./base-tracker.ts";
 import { serveGetTargetPose } from "./get-target-pose.ts";
-import { robotFrom } from "./reach.ts";
 import { poseHandlers } from "./service.ts";
+import { workspaceFrom } from "./workspace.ts";
 
 export interface PoseResolverOptions {
   readonly settings: Settings;
@@ -35,7 +35,7 @@ export async function startPoseResolver({
     depth: 1,
   });
   const handlers = poseHandlers({
-    robot: robotFrom(settings),
+    workspace: workspaceFrom(settings),
     tracker,
     onPoint: (point) =>
       points?.publish({ header: header(settings.ros.base_frame, ros!.nowS()), point: toWireVector(point) }),

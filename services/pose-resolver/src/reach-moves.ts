@@ -1,8 +1,9 @@
 import { Direction } from "@robot-control/contracts/common";
 import { type PlanarPose, type Vec3, wrapAngle } from "@robot-control/geometry";
-import type { Robot } from "./reach.ts";
+import { footprintOf, gapOnDrive, PASSING_SHARE, type Point, sweepCourse, ZERO } from "@robot-control/kinematics";
+import type { Workspace } from "./workspace.ts";
 
-export interface Approach {
+export interface ReachMoves {
   readonly moves: { direction: Direction; distanceM: number; angleRad: number }[];
   /** The least gap that it leaves to a seen obstacle, up to the set gap. Zero is a collision. */
   readonly gapM: number;
@@ -16,21 +17,25 @@ const INSIDE_REACH_M = 0.02;
 const MIN_GAP_M = 0.015;
 const HEADING_STEP_RAD = Math.PI / 90;
 
-/** The gap that a straight drive along a heading leaves to what it drives toward. */
-function gapOnDrive({ base }: Robot, obstacles: Float32Array, heading: number, distanceM: number): number {
-  const [cos, sin] = [Math.cos(heading), Math.sin(heading)];
-  let gapM = base.obstacle_gap_m;
-  for (let at = 0; at < obstacles.length && gapM > 0 && distanceM !== 0; at += 2) {
-    const aheadM = Math.sign(distanceM) * (cos * obstacles[at]! + sin * obstacles[at + 1]!);
-    if (aheadM < 0) continue;
-    const beyondM = Math.max(0, aheadM - Math.abs(distanceM) - base.footprint_length_m / 2);
-    const asideM = Math.max(0, Math.abs(cos * obstacles[at + 1]! - sin * obstacles[at]!) - base.footprint_width_m / 2);
-    gapM = Math.min(gapM, Math.sqrt(beyondM * beyondM + asideM * asideM));
-  }
-  return gapM < Math.min(MIN_GAP_M, base.obstacle_gap_m) ? 0 : gapM;
+/** Judges a turn and then a drive as motion's guard will. Gives the gap that is left, up to the set one. */
+function gapsAmong({ base }: Workspace, obstacles: Float32Array): (heading: number, distanceM: number) => number {
+  const footprint = footprintOf(base);
+  const points = Array.from(
+    { length: obstacles.length / 2 },
+    (_, at): Point => [obstacles[2 * at]!, obstacles[2 * at + 1]!],
+  );
+  const [right, left] = [-1, 1].map(
+    (yaw) =>
+      sweepCourse(points, footprint, { ...ZERO, yaw }, PASSING_SHARE * base.obstacle_gap_m, Math.PI)?.free ?? Infinity,
+  );
+  return (heading, distanceM) => {
+    if (heading > left! || -heading > right!) return 0;
+    const gapM = Math.min(gapOnDrive(points, footprint, heading, distanceM), base.obstacle_gap_m);
+    return gapM < Math.min(MIN_GAP_M, base.obstacle_gap_m) ? 0 : gapM;
+  };
 }
 
-function toMoves({ base }: Robot, heading: number, distanceM: number): Approach["moves"] {
+function toMoves({ base }: Workspace, heading: number, distanceM: number): ReachMoves["moves"] {
   const turn = {
     direction: heading > 0 ? Direction.TURN_LEFT : Direction.TURN_RIGHT,
     distanceM: 0,
@@ -44,15 +49,16 @@ function toMoves({ base }: Robot, heading: number, distanceM: number): Approach[
 }
 
 /** A turn and a drive that bring a point into reach: the clearest, and then the quickest. Undefined if there is none. */
-export function planApproach(robot: Robot, [x, y]: Vec3, obstacles: Float32Array): Approach | undefined {
-  const { base } = robot;
+export function planReachMoves(workspace: Workspace, [x, y]: Vec3, obstacles: Float32Array): ReachMoves | undefined {
+  const { base } = workspace;
   const inset = ([least, most]: readonly [number, number], byM: number): [number, number] =>
     most - least > 2 * byM ? [least + byM, most - byM] : [(3 * least + most) / 4, (least + 3 * most) / 4];
-  const [nearest, farthest] = inset(robot.reach[0], INSIDE_REACH_M);
+  const [nearest, farthest] = inset(workspace.reach[0], INSIDE_REACH_M);
   // An error of heading grows with the distance.
-  const [rightmost, leftmost] = inset(robot.reach[1], INSIDE_REACH_M + 0.02 * Math.hypot(x, y));
+  const [rightmost, leftmost] = inset(workspace.reach[1], INSIDE_REACH_M + 0.02 * Math.hypot(x, y));
   const steps = Array.from({ length: 180 }, (_, step) => wrapAngle(step * HEADING_STEP_RAD));
   const centred = wrapAngle(Math.atan2(y, x) - Math.asin((rightmost + leftmost) / 2 / Math.hypot(x, y)));
+  const gapOf = gapsAmong(workspace, obstacles);
   const plans = (base.drive === "ackermann" ? [0] : [...steps, centred])
     .flatMap((heading) => {
       const [aheadM, asideM] = [
@@ -67,7 +73,7 @@ export function planApproach(robot: Robot, [x, y]: Vec3, obstacles: Float32Array
         Math.abs(heading) / base.turn_speed_rad_s +
         (heading === 0 ? 0 : 1) +
         (Math.abs(distanceM) * (distanceM < 0 ? 3 : 1)) / base.speed_m_s;
-      return { heading, distanceM, timeS, gapM: gapOnDrive(robot, obstacles, heading, distanceM) };
+      return { heading, distanceM, timeS, gapM: gapOf(heading, distanceM) };
     })
     // Turning one's back on a far point, to reverse past it, would only hide the obstacles from this check.
     .filter(({ heading, distanceM }) => heading === 0 || distanceM > -nearest);
@@ -75,5 +81,5 @@ export function planApproach(robot: Robot, [x, y]: Vec3, obstacles: Float32Array
   if (!best) return undefined;
   const { heading, distanceM, gapM } = best;
   const end = { x: distanceM * Math.cos(heading), y: distanceM * Math.sin(heading), yaw: heading };
-  return { moves: toMoves(robot, heading, distanceM), gapM, end };
+  return { moves: toMoves(workspace, heading, distanceM), gapM, end };
 }

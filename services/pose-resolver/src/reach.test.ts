@@ -3,10 +3,11 @@ import { Direction } from "@robot-control/contracts/common";
 import type { Vec3 } from "@robot-control/geometry";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { judgeReach as judge, type Robot, robotFrom } from "./reach.ts";
+import { judgeReach as judge } from "./reach.ts";
+import { type Workspace, workspaceFrom } from "./workspace.ts";
 
-const robot = robotFrom(settingsWith());
-const judgeReach = (of: Robot, point: Vec3, xy = () => new Float32Array()) =>
+const robot = workspaceFrom(settingsWith());
+const judgeReach = (of: Workspace, point: Vec3, xy = () => new Float32Array()) =>
   judge(of, point, { obstacles: () => ({ xy: xy(), isCutOff: false }), shows: () => true });
 const between = (min: number, max: number) => fc.double({ min, max, noNaN: true });
 
@@ -48,7 +49,7 @@ test("the suggested moves bring any point of a good height into reach, and each 
 
 test("no moves are suggested for a point too high, behind a wall, or beside a car", () => {
   const wall = () => Float32Array.from(Array.from({ length: 400 }, (_, step) => [0.5, step / 100 - 2]).flat());
-  const car = robotFrom(settingsWith({ motion: { drive: "ackermann" } }));
+  const car = workspaceFrom(settingsWith({ motion: { drive: "ackermann" } }));
   for (const verdict of [
     judgeReach(robot, [1, 0, 0.5]),
     judgeReach(robot, [1, 0, 0], wall),
@@ -58,4 +59,14 @@ test("no moves are suggested for a point too high, behind a wall, or beside a ca
   }
   expect(judgeReach(robot, [0.72, 0, 0], wall).info).toContain("may stop short");
   expect(judgeReach(car, [1, 0, 0]).suggestedMoves).toMatchObject([{ direction: Direction.FORWARD, distanceM: 0.57 }]);
+});
+
+test("the suggested moves allow for the footprint's offset, and for what a turn would hit", () => {
+  const wall = () => Float32Array.from(Array.from({ length: 400 }, (_, step) => [0.5, step / 100 - 2]).flat());
+  const longNosed = workspaceFrom(settingsWith({ motion: { footprint_offset_m: 0.1 } }));
+  expect(judgeReach(robot, [0.72, 0, 0], wall).suggestedMoves).not.toEqual([]);
+  expect(judgeReach(longNosed, [0.72, 0, 0], wall).suggestedMoves).toEqual([]);
+  const posts = () => Float32Array.of(0, 0.17, 0, -0.17);
+  expect(judgeReach(robot, [0, 1, 0], posts).suggestedMoves).toEqual([]);
+  expect(judgeReach(robot, [0, 1, 0]).suggestedMoves).not.toEqual([]);
 });

@@ -5,17 +5,18 @@ import { IDENTITY, type Transform, transformPoint, type Vec3 } from "@robot-cont
 import { type Handlers, RpcError, Status } from "@robot-control/rpc";
 import type { BaseTracker } from "./base-tracker.ts";
 import { findPlace } from "./place/find-place.ts";
-import { judgeReach, type Robot, type Verdict } from "./reach.ts";
+import { judgeReach, type Verdict } from "./reach.ts";
+import { objectIn } from "./scene/measured-object.ts";
 import { samplePixel } from "./scene/sample-pixel.ts";
 import { Scene } from "./scene/scene.ts";
-import { thingIn } from "./scene/thing.ts";
-import { type Sight, sightOf } from "./sight.ts";
+import { type Surroundings, surroundingsOf } from "./surroundings.ts";
 import { toFailure, Unanswerable } from "./unanswerable.ts";
+import type { Workspace } from "./workspace.ts";
 
 const MAX_BOXES = 64;
 
 export interface ServiceParts {
-  readonly robot: Robot;
+  readonly workspace: Workspace;
   readonly tracker: BaseTracker | undefined;
   /** Told of each point that is given out. */
   readonly onPoint: (point: Vec3) => void;
@@ -28,7 +29,7 @@ interface Judged {
 
 const toMillimetres = (metres: number): number => Math.round(metres * 1000) / 1000 + 0;
 
-export function poseHandlers({ robot, tracker, onPoint }: ServiceParts): Handlers<typeof PoseService> {
+export function poseHandlers({ workspace, tracker, onPoint }: ServiceParts): Handlers<typeof PoseService> {
   async function open(frame: Frame | undefined, signal: AbortSignal): Promise<[Scene, nowFromCapture: Transform]> {
     if (!frame)
       throw new RpcError(Status.INVALID_ARGUMENT, "The request has no frame. Get one from the camera service.");
@@ -38,13 +39,13 @@ export function poseHandlers({ robot, tracker, onPoint }: ServiceParts): Handler
   }
 
   /** Rounded first, so that the verdict is true of the numbers that the caller sees. */
-  function judged(captured: Vec3, nowFromCapture: Transform, sight: Sight): Judged {
+  function judged(captured: Vec3, nowFromCapture: Transform, surroundings: Surroundings): Judged {
     const [x, y, z] = transformPoint(nowFromCapture, captured).map(toMillimetres);
     const point: Vec3 = [x!, y!, z!];
     onPoint(point);
     return {
       point: toWireVector(point),
-      reach: judgeReach(robot, point, sight),
+      reach: judgeReach(workspace, point, surroundings),
     };
   }
 
@@ -53,11 +54,11 @@ export function poseHandlers({ robot, tracker, onPoint }: ServiceParts): Handler
       if (!pixel) throw new RpcError(Status.INVALID_ARGUMENT, "The request has no pixel.");
       try {
         const [scene, nowFromCapture] = await open(frame, signal);
-        const seen = samplePixel(scene.depth, [pixel.x, pixel.y], radiusPx || robot.sampleRadiusPx);
+        const seen = samplePixel(scene.depth, [pixel.x, pixel.y], radiusPx || workspace.sampleRadiusPx);
         return judged(
           transformPoint(scene.baseFromCamera, seen),
           nowFromCapture,
-          sightOf(scene, robot, nowFromCapture),
+          surroundingsOf(scene, workspace, nowFromCapture),
         );
       } catch (error) {
         return { failure: toFailure(error) };
@@ -75,7 +76,7 @@ export function poseHandlers({ robot, tracker, onPoint }: ServiceParts): Handler
       const objects = boxes.map((box, index) => {
         if ("code" in opened) return { failure: opened };
         try {
-          const position = transformPoint(opened[1], thingIn(opened[0], box, masks[index]).centre);
+          const position = transformPoint(opened[1], objectIn(opened[0], box, masks[index]).centre);
           return { position: toWireVector(position), distanceM: Math.hypot(position[0], position[1]) };
         } catch (error) {
           return { failure: toFailure(error) };
@@ -88,13 +89,13 @@ export function poseHandlers({ robot, tracker, onPoint }: ServiceParts): Handler
       if (!placement) throw new RpcError(Status.INVALID_ARGUMENT, "The request has no placement.");
       try {
         const [scene, nowFromCapture] = await open(frame, signal);
-        const sight = sightOf(scene, robot, nowFromCapture);
+        const surroundings = surroundingsOf(scene, workspace, nowFromCapture);
         const { spot, reason, freeArea } = findPlace(scene, {
           placement,
           radiusM: objectRadiusM,
-          robot,
+          workspace,
           nowFromCapture,
-          sight,
+          surroundings,
         });
         if (!spot) return { freeArea, failure: { code: FailureCode.NO_FREE_SPACE, reason } };
         const [pixel, ...footprint] = [spot.point, ...spot.footprint].map((point) => {
@@ -103,13 +104,13 @@ export function poseHandlers({ robot, tracker, onPoint }: ServiceParts): Handler
         });
         const { clearanceM } = spot;
         return {
-          ...judged(spot.point, nowFromCapture, sight),
+          ...judged(spot.point, nowFromCapture, surroundings),
           pixel,
           footprint,
           pointInOdom: toWireVector(transformPoint(fromWireTransform(frame!.odomFromBase) ?? IDENTITY, spot.point)),
           freeArea,
           clearanceM,
-          sampleRadiusPx: robot.sampleRadiusPx,
+          sampleRadiusPx: workspace.sampleRadiusPx,
         };
       } catch (error) {
         return { failure: toFailure(error) };

@@ -1,8 +1,9 @@
 import { heightOfCell } from "@robot-control/depth";
 import { type Transform, toPlanar, type Vec3 } from "@robot-control/geometry";
-import type { Robot } from "./reach.ts";
+import { distanceTo, footprintOf, frontOf } from "@robot-control/kinematics";
 import type { Scene } from "./scene/scene.ts";
 import { isFloor } from "./scene/surfaces.ts";
+import type { Workspace } from "./workspace.ts";
 
 /** The base rolls over what is lower, and passes under what is higher. */
 const [MIN_OBSTACLE_HEIGHT_M, MAX_OBSTACLE_HEIGHT_M] = [0.025, 0.4];
@@ -20,19 +21,20 @@ interface Obstacles {
 }
 
 /** What a frame tells of a drive that has not been made yet. */
-export interface Sight {
+export interface Surroundings {
   obstacles(): Obstacles;
   /** Whether the camera, mounted as it was, shows a point of base_link. */
   shows(point: Vec3): boolean;
 }
 
-function findObstacles(scene: Scene, { base }: Robot, nowFromCapture: Transform): Obstacles {
+function findObstacles(scene: Scene, { base }: Workspace, nowFromCapture: Transform): Obstacles {
   const { cloud } = scene;
+  const footprint = footprintOf(base);
   const { points: xyz, width, depthM } = cloud;
   // A robot that stands on a table has that for its ground.
   const ground =
     scene.surfaces.find(isFloor) ??
-    scene.surfaces.find(({ outline }) => outline.distanceTo(base.footprint_length_m / 2, 0) < base.obstacle_gap_m / 2);
+    scene.surfaces.find(({ outline }) => outline.distanceTo(frontOf(footprint), 0) < base.obstacle_gap_m / 2);
   const { x: shiftX, y: shiftY, yaw } = toPlanar(nowFromCapture);
   const [cos, sin] = [Math.cos(yaw), Math.sin(yaw)];
   const takenCentimetres = new Set<number>();
@@ -46,7 +48,7 @@ function findObstacles(scene: Scene, { base }: Robot, nowFromCapture: Transform)
     const z = xyz[at + 2]!;
     const heightM = ground ? heightOfCell(ground.plane, cloud, cell) : z;
     if (!(heightM > MIN_OBSTACLE_HEIGHT_M && heightM < MAX_OBSTACLE_HEIGHT_M)) continue;
-    const isOwnBody = Math.abs(x) < base.footprint_length_m / 2 && Math.abs(y) < base.footprint_width_m / 2;
+    const isOwnBody = distanceTo(footprint, x, y) === 0;
     if (isOwnBody || heightM < 3 * scene.flatnessAt(x, y, z)) continue;
     // On a side that is seen, the lowest readings are as near as the thing comes. On a top they are not.
     const isTop = Math.abs(z - xyz[at - 3 * BOTTOM_ROWS * width + 2]!) < 0.004;
@@ -60,11 +62,11 @@ function findObstacles(scene: Scene, { base }: Robot, nowFromCapture: Transform)
 }
 
 /** The obstacles are found when first asked for, as a point within reach needs none. */
-export function sightOf(scene: Scene, robot: Robot, nowFromCapture: Transform): Sight {
+export function surroundingsOf(scene: Scene, workspace: Workspace, nowFromCapture: Transform): Surroundings {
   let obstacles: Obstacles | undefined;
   return {
     obstacles() {
-      obstacles ??= findObstacles(scene, robot, nowFromCapture);
+      obstacles ??= findObstacles(scene, workspace, nowFromCapture);
       return obstacles;
     },
     shows(point) {

@@ -1,8 +1,9 @@
 import { FailureCode } from "@robot-control/contracts/common";
+import { ZERO } from "@robot-control/kinematics";
 import type { OdometrySample } from "../senses/odometer.ts";
-import { Approach } from "./approach.ts";
 import type { Achieved, Behaviour, Situation, Step } from "./behaviour.ts";
-import { type MotionSettings, type Plan, ZERO } from "./plan.ts";
+import type { MotionSettings, Plan } from "./plan.ts";
+import { SpeedProfile } from "./speed-profile.ts";
 import { Steering } from "./steering.ts";
 import { Tracker } from "./tracker.ts";
 
@@ -16,7 +17,7 @@ const OFF_COURSE = {
 /** One straight drive, or one turn on the spot. */
 export class AxisMove implements Behaviour {
   #tracker!: Tracker;
-  #approach!: Approach;
+  #profile!: SpeedProfile;
   #steering!: Steering;
   /** Positive towards the goal. */
   #wanted = 0;
@@ -28,33 +29,33 @@ export class AxisMove implements Behaviour {
 
   start(odometry: OdometrySample): void {
     this.#tracker = new Tracker(this.plan, odometry);
-    this.#approach = new Approach(this.plan, this.#tracker);
+    this.#profile = new SpeedProfile(this.plan, this.#tracker);
     this.#steering = new Steering(this.plan, this.settings, this.#tracker);
   }
 
   step({ nowS, periodS, odometry, sent, ending }: Situation): Step {
-    const [tracker, approach] = [this.#tracker, this.#approach];
+    const [tracker, profile] = [this.#tracker, this.#profile];
     const { axis, sign, goal, acceleration } = this.plan;
     const sentSpeed = sent.share * this.#wanted;
     tracker.commands.add(sent.timeS, sentSpeed);
     this.#steering.noteSent(sent.velocity, sent.timeS);
     for (const sample of odometry) tracker.observe(sample);
     const failure = ending ?? (this.#isOffCourse() ? OFF_COURSE : undefined);
-    if (failure) approach.abort(failure, nowS);
+    if (failure) profile.abort(failure, nowS);
 
-    this.#wanted = approach.step(nowS, periodS, sentSpeed);
+    this.#wanted = profile.step(nowS, periodS, sentSpeed);
     const way = Math.sign(this.#wanted) || 1;
     return {
       velocity: this.#steering.velocity(this.#wanted, nowS, periodS),
       course: { ...ZERO, [axis]: way * sign },
       speed: Math.abs(this.#wanted),
       toGo: way * (goal - tracker.restingPoint(nowS)),
-      brakes: { slowest: approach.slowest, acceleration },
+      brakes: { slowest: profile.slowest, acceleration },
       response: tracker.response,
       achieved: this.#achievedAt(tracker.progress),
       fraction: Math.min(Math.max(tracker.progress / goal, 0), 1),
       achievedIfStoppedAt: (timeS) => this.#achievedAt(tracker.restingPoint(timeS)),
-      end: approach.end,
+      end: profile.end,
     };
   }
 

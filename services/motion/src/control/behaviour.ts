@@ -1,7 +1,7 @@
+import type { Velocity } from "@robot-control/kinematics";
 import type { Failure } from "../failure.ts";
 import type { OdometrySample } from "../senses/odometer.ts";
 import type { Brakes } from "./braking.ts";
-import type { Velocity } from "./plan.ts";
 import type { Response } from "./response-fit.ts";
 
 export interface Achieved {

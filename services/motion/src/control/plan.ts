@@ -1,20 +1,9 @@
 import type { Settings } from "@robot-control/config";
 import { Direction, FailureCode } from "@robot-control/contracts/common";
+import type { Velocity } from "@robot-control/kinematics";
 import { degrees, type Failure } from "../failure.ts";
 
 export type MotionSettings = Settings["motion"];
-
-/** In the base's own frame: metres a second forward and to the left, and radians a second to the left. */
-export interface Velocity {
-  readonly x: number;
-  readonly y: number;
-  readonly yaw: number;
-}
-
-export const ZERO: Velocity = { x: 0, y: 0, yaw: 0 };
-
-export const scaled = ({ x, y, yaw }: Velocity, by: number): Velocity =>
-  by === 0 ? ZERO : { x: x * by + 0, y: y * by + 0, yaw: yaw * by + 0 };
 
 export interface Command {
   readonly direction: Direction;

@@ -1,9 +1,9 @@
 import { Direction, FailureCode } from "@robot-control/contracts/common";
+import { ZERO } from "@robot-control/kinematics";
 import { SimulatedBase, SimulatedLidar } from "@robot-control/sim";
 import { describe, expect, it } from "vitest";
 import { degrees } from "../failure.ts";
 import { drive, simulateMove, turn } from "../testing/simulated-move.ts";
-import { ZERO } from "./plan.ts";
 
 const exactBase = (traits = {}) => new SimulatedBase({ odometryNoise: 0, ...traits });
 const room = { minX: -5, maxX: 5, minY: -5, maxY: 5 };

@@ -1,15 +1,15 @@
 import { FailureCode } from "@robot-control/contracts/common";
+import { along, isOnTheSpot, scaled, type Velocity, ZERO } from "@robot-control/kinematics";
 import { type Failure, rounded } from "../failure.ts";
 import { CrossCheck } from "../guard/cross-check.ts";
 import { blockedBy, type Clearance, Guard, type Obstacle } from "../guard/guard.ts";
-import { along } from "../planar.ts";
 import type { Lidar } from "../senses/lidar.ts";
 import type { OdometrySample } from "../senses/odometer.ts";
 import type { Senses, SensesListener } from "../senses/senses.ts";
 import type { Achieved, Behaviour, Situation, Step } from "./behaviour.ts";
 import { speedToStopWithin } from "./braking.ts";
 import { CommandLog } from "./command-log.ts";
-import { type MotionSettings, scaled, type Velocity, ZERO } from "./plan.ts";
+import type { MotionSettings } from "./plan.ts";
 
 export const CONTROL_PERIOD_S = 0.02;
 
@@ -25,7 +25,6 @@ const BLIND_SPEED_M_S = 0.1;
 /** A lidar that is blind for less of the way than this, in metres or radians, has only blinked. */
 const BLINK = 0.01;
 
-const isTurn = ({ x, y }: Velocity): boolean => x === 0 && y === 0;
 const isSame = (a: Velocity, b: Velocity): boolean => a.x === b.x && a.y === b.y && a.yaw === b.yaw;
 
 /**
@@ -113,7 +112,7 @@ export class Runner implements SensesListener {
     }
     const { stops, coverage } = this.#clearance;
     let allowed =
-      coverage === "blind" && !isTurn(course) ? Math.min(speed, Math.max(BLIND_SPEED_M_S, brakes.slowest)) : speed;
+      coverage === "blind" && !isOnTheSpot(course) ? Math.min(speed, Math.max(BLIND_SPEED_M_S, brakes.slowest)) : speed;
     for (const { free, timeS, obstacle } of stops) {
       allowed = Math.min(
         allowed,
@@ -172,7 +171,7 @@ export class Runner implements SensesListener {
     let made = isStalled || this.#deadOdometry ? achieved : achievedIfStoppedAt(nowS);
     if (this.#deadOdometry) {
       const { sinceS, ...dead } = this.#deadOdometry;
-      const key = isTurn(course) ? "angleRad" : "distanceM";
+      const key = isOnTheSpot(course) ? "angleRad" : "distanceM";
       made = { ...made, [key]: made[key] + this.#commandedSince(sinceS) };
       if (isStalled || failure === this.#deadOdometry) failure = dead;
     }

@@ -33,7 +33,7 @@ const INEXACT = stalled("The base could not settle on its goal", "Check what it 
  * The speed towards the goal. A move is one leg, which ends when the commands on their way will reach the goal.
  * Once the base is at rest, a further leg corrects what is left, if that is worth it.
  */
-export class Approach {
+export class SpeedProfile {
   /** Set once the base is at rest for good. */
   end: { readonly failure?: Failure | undefined } | undefined;
   #failure: Failure | undefined;

@@ -1,5 +1,6 @@
+import { type Velocity, ZERO } from "@robot-control/kinematics";
 import { CommandLog } from "./command-log.ts";
-import { type MotionSettings, type Plan, type Velocity, ZERO } from "./plan.ts";
+import type { MotionSettings, Plan } from "./plan.ts";
 import type { Tracker } from "./tracker.ts";
 
 /** Errors decay with the distance driven, and not with time, so that a car-like base can follow too. */

@@ -1,5 +1,5 @@
 import type { PlanarPose } from "@robot-control/geometry";
-import { movedBy, ORIGIN, seenFrom } from "../planar.ts";
+import { movedBy, ORIGIN, seenFrom } from "@robot-control/kinematics";
 import type { OdometrySample } from "../senses/odometer.ts";
 import { CommandLog } from "./command-log.ts";
 import type { Plan } from "./plan.ts";

@@ -1,7 +1,6 @@
-import type { Velocity } from "../control/plan.ts";
-import type { Point } from "../planar.ts";
+import type { Footprint, Point, Velocity } from "@robot-control/kinematics";
+import { isOnTheSpot, radiusOf } from "@robot-control/kinematics";
 import type { Lidar } from "../senses/lidar.ts";
-import type { Footprint } from "./sweep.ts";
 
 /** `blind` where a lidar looks and gets no reading, and `outside` where none looks. */
 export type Coverage = ReturnType<Lidar["sightOf"]>;
@@ -15,7 +14,7 @@ const STEP_RAD = Math.PI / 180;
 /** Whether the lidars together see the space that a course leads into. */
 export function coverageOf(lidars: readonly Lidar[], footprint: Footprint, course: Velocity): Coverage {
   const { halfLengthM, halfWidthM, offsetM } = footprint;
-  const isTurn = course.x === 0 && course.y === 0;
+  const isTurn = isOnTheSpot(course);
   const heading = Math.atan2(course.y, course.x);
   const [cos, sin] = [Math.abs(Math.cos(heading)), Math.abs(Math.sin(heading))];
   const [halfAlong, halfAcross] = [cos * halfLengthM + sin * halfWidthM, sin * halfLengthM + cos * halfWidthM];
@@ -24,7 +23,7 @@ export function coverageOf(lidars: readonly Lidar[], footprint: Footprint, cours
   let [hiddenM, coverage]: [number, Coverage] = [0, "seen"];
   for (let angle = -widest; angle <= widest; angle += STEP_RAD) {
     const reachM = isTurn
-      ? Math.hypot(halfLengthM + Math.abs(offsetM), halfWidthM) + CIRCLE_M
+      ? radiusOf(footprint) + CIRCLE_M
       : Math.min(halfAlong + LANE_M, halfAcross / Math.abs(Math.sin(angle)));
     const probe: Point = [
       (isTurn ? 0 : offsetM) + reachM * Math.cos(heading + angle),

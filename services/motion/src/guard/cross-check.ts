@@ -1,8 +1,8 @@
 import { FailureCode } from "@robot-control/contracts/common";
 import type { PlanarPose } from "@robot-control/geometry";
+import { seenFrom } from "@robot-control/kinematics";
 import type { MotionSettings } from "../control/plan.ts";
 import type { Failure } from "../failure.ts";
-import { seenFrom } from "../planar.ts";
 import type { Lidar, Scan } from "../senses/lidar.ts";
 import type { Senses } from "../senses/senses.ts";
 import { stillShare } from "../senses/stillness.ts";

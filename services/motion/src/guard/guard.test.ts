@@ -1,10 +1,10 @@
 import { settingsWith } from "@robot-control/config";
 import { Direction, FailureCode } from "@robot-control/contracts/common";
+import { ORIGIN, ZERO } from "@robot-control/kinematics";
 import { SimulatedBase, SimulatedLidar } from "@robot-control/sim";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { planMove, ZERO } from "../control/plan.ts";
-import { ORIGIN } from "../planar.ts";
+import { planMove } from "../control/plan.ts";
 import { drive, simulateMove, turn } from "../testing/simulated-move.ts";
 import { Guard } from "./guard.ts";
 

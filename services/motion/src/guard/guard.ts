@@ -1,19 +1,24 @@
-import type { MotionSettings, Velocity } from "../control/plan.ts";
-import { degrees, rounded } from "../failure.ts";
-import { outOf, type Point, seenFrom } from "../planar.ts";
-import type { Lidar, Scan } from "../senses/lidar.ts";
-import type { Senses } from "../senses/senses.ts";
-import { type Coverage, coverageOf } from "./coverage.ts";
+import type { Velocity } from "@robot-control/kinematics";
 import {
   distanceTo,
   type Footprint,
   footprintOf,
   type Hit,
   inLane,
+  isOnTheSpot,
   type LanePoint,
+  outOf,
+  PASSING_SHARE,
+  type Point,
+  seenFrom,
   sweepCourse,
   sweepDrive,
-} from "./sweep.ts";
+} from "@robot-control/kinematics";
+import type { MotionSettings } from "../control/plan.ts";
+import { degrees, rounded } from "../failure.ts";
+import type { Lidar, Scan } from "../senses/lidar.ts";
+import type { Senses } from "../senses/senses.ts";
+import { type Coverage, coverageOf } from "./coverage.ts";
 
 /** From the base frame's origin. */
 export interface Obstacle {
@@ -23,8 +28,6 @@ export interface Obstacle {
   readonly isRemembered: boolean;
 }
 
-/** The share of the gap that is kept beside a drive and in a turn. A base that stopped at the gap can still turn. */
-const PASSING_SHARE = 0.4;
 /** The share of the gap that a goal may seem to lie within it, so that the lidar's noise refuses no clear path. */
 const NOISE_SHARE = 0.25;
 /** A base that starts near a wall may come this much nearer as it drives along it, but not nearer than this. */
@@ -99,7 +102,7 @@ export class Guard {
     const gapM = this.settings.obstacle_gap_m;
     const share = isRemembered ? REMEMBERED_SHARE : 1;
     const passingM = share * PASSING_SHARE * gapM;
-    if (course.x === 0 && course.y === 0) {
+    if (isOnTheSpot(course)) {
       const hit = sweepCourse(points, this.#footprint, course, passingM, toGo + TURN_LOOKAHEAD_RAD);
       return hit && hit.free < toGo ? hit : undefined;
     }

@@ -1,6 +1,6 @@
 import type { Settings } from "@robot-control/config";
+import { type Velocity, ZERO } from "@robot-control/kinematics";
 import { type Closable, header, type Ros } from "@robot-control/ros";
-import { type Velocity, ZERO } from "../control/plan.ts";
 import type { Actuator } from "../supervisor.ts";
 
 const TYPES = { Twist: "geometry_msgs/msg/Twist", TwistStamped: "geometry_msgs/msg/TwistStamped" } as const;

@@ -1,4 +1,4 @@
-import { into, outOf, seenFrom } from "../planar.ts";
+import { into, outOf, seenFrom } from "@robot-control/kinematics";
 import type { Scan } from "./lidar.ts";
 import { runsOf } from "./scan-view.ts";
 

@@ -1,8 +1,7 @@
 import type { PlanarPose, Transform } from "@robot-control/geometry";
+import { footprintOf, ORIGIN, type Point } from "@robot-control/kinematics";
 import type { MotionSettings } from "../control/plan.ts";
 import { degrees, rounded } from "../failure.ts";
-import { footprintOf } from "../guard/sweep.ts";
-import { ORIGIN, type Point } from "../planar.ts";
 import { DeadBeams } from "./dead-beams.ts";
 import { FaultLog } from "./fault-log.ts";
 import type { Odometer } from "./odometer.ts";

@@ -1,6 +1,6 @@
 import { type PlanarPose, wrapAngle } from "@robot-control/geometry";
+import { seenFrom } from "@robot-control/kinematics";
 import type { MotionSettings } from "../control/plan.ts";
-import { seenFrom } from "../planar.ts";
 import { FaultLog } from "./fault-log.ts";
 import { StampClock, type Timed } from "./stamp-clock.ts";
 

@@ -1,7 +1,7 @@
 import { rotationMatrix, type Transform } from "@robot-control/geometry";
+import type { Point } from "@robot-control/kinematics";
+import { distanceTo, type Footprint } from "@robot-control/kinematics";
 import type { LaserScan } from "@robot-control/ros";
-import { distanceTo, type Footprint } from "../guard/sweep.ts";
-import type { Point } from "../planar.ts";
 
 export type Ranges = Omit<LaserScan, "header">;
 

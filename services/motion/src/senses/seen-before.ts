@@ -1,4 +1,4 @@
-import { into, outOf, type Point } from "../planar.ts";
+import { into, outOf, type Point } from "@robot-control/kinematics";
 import type { Scan } from "./lidar.ts";
 
 interface Trace {

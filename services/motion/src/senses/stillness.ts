@@ -1,5 +1,5 @@
 import type { PlanarPose } from "@robot-control/geometry";
-import { outOf, type Point } from "../planar.ts";
+import { outOf, type Point } from "@robot-control/kinematics";
 import type { ScanView } from "./scan-view.ts";
 
 /** A surface's slant is taken over this much on each side, since over less, noise would tilt a corridor's walls. */

@@ -1,8 +1,8 @@
 import { Direction } from "@robot-control/contracts/common";
 import { type PlanarPose, type Random, seededRandom } from "@robot-control/geometry";
+import { outOf, type Point } from "@robot-control/kinematics";
 import { SimulatedBase, SimulatedLidar, type World } from "@robot-control/sim";
 import type { Command } from "../control/plan.ts";
-import { outOf, type Point } from "../planar.ts";
 import type { Ranges } from "../senses/scan-view.ts";
 import { between, FAULTS, QUIRKS, sector, together } from "./sensor-faults.ts";
 import type { Fault } from "./sensor-link.ts";

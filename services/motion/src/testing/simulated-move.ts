@@ -1,10 +1,11 @@
 import { settingsWith } from "@robot-control/config";
 import { Direction, FailureCode } from "@robot-control/contracts/common";
 import { type PlanarPose, seededRandom } from "@robot-control/geometry";
+import type { Velocity } from "@robot-control/kinematics";
 import type { SimulatedBase, SimulatedLidar, World } from "@robot-control/sim";
 import { AxisMove } from "../control/axis-move.ts";
 import type { Behaviour } from "../control/behaviour.ts";
-import { type Command, type MotionSettings, type Plan, planMove, type Velocity } from "../control/plan.ts";
+import { type Command, type MotionSettings, type Plan, planMove } from "../control/plan.ts";
 import { CONTROL_PERIOD_S, type Outcome, Runner } from "../control/runner.ts";
 import { refused } from "../drive-base.ts";
 import { Senses } from "../senses/senses.ts";

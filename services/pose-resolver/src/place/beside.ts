@@ -1,10 +1,10 @@
 import { FailureCode, Relation } from "@robot-control/contracts/common";
 import { fitPlane, heightAbove, type Plane, vecAt } from "@robot-control/depth";
 import { rotate, thinned } from "@robot-control/geometry";
+import type { MeasuredObject } from "../scene/measured-object.ts";
 import type { Scene } from "../scene/scene.ts";
 import { supportOf } from "../scene/support.ts";
 import { planeZ, type Surface, UP } from "../scene/surfaces.ts";
-import type { Thing } from "../scene/thing.ts";
 import { Unanswerable } from "../unanswerable.ts";
 import { NO_FIT, type Search } from "./search.ts";
 
@@ -41,7 +41,7 @@ export function planeAround(scene: Scene, { plane, cells }: Surface, x: number, 
 
 function onSupport(
   scene: Scene,
-  anchor: Thing,
+  anchor: MeasuredObject,
   x: number,
   y: number,
   halfSideM: number,
@@ -73,7 +73,13 @@ const wantedDistanceM = (radiusM: number, statedM: number | undefined): number =
 const withDistance = (words: string, statedM: number | undefined): string =>
   statedM === undefined ? words : `${statedM.toFixed(2)} m ${words.replace("next to", "from")}`;
 
-export function toOneSide(scene: Scene, anchor: Thing, relation: Relation, radiusM: number, statedM?: number): Search {
+export function toOneSide(
+  scene: Scene,
+  anchor: MeasuredObject,
+  relation: Relation,
+  radiusM: number,
+  statedM?: number,
+): Search {
   const [quarters, words] = SIDES.get(relation)!;
   const angle = aheadRad(scene) + (quarters * Math.PI) / 2;
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
@@ -101,7 +107,7 @@ export function toOneSide(scene: Scene, anchor: Thing, relation: Relation, radiu
   };
 }
 
-export function nextTo(scene: Scene, anchor: Thing, radiusM: number, statedM?: number): Search {
+export function nextTo(scene: Scene, anchor: MeasuredObject, radiusM: number, statedM?: number): Search {
   const [anchorX, anchorY] = anchor.centre;
   const wantedM = wantedDistanceM(radiusM, statedM);
   const slackM = statedM === undefined ? MAX_NEXT_TO_GAP_M - WANTED_GAP_M : STATED_DISTANCE_SLACK_M;
@@ -117,7 +123,7 @@ export function nextTo(scene: Scene, anchor: Thing, radiusM: number, statedM?: n
   };
 }
 
-export function between(scene: Scene, first: Thing, second: Thing, radiusM: number): Search {
+export function between(scene: Scene, first: MeasuredObject, second: MeasuredObject, radiusM: number): Search {
   const [[firstX, firstY], [secondX, secondY]] = [first.centre, second.centre];
   const apartM = Math.hypot(secondX - firstX, secondY - firstY);
   const [cos, sin] = [(secondX - firstX) / apartM, (secondY - firstY) / apartM];

@@ -1,17 +1,17 @@
 import { type Transform, transformPoint } from "@robot-control/geometry";
-import { planApproach } from "../approach.ts";
-import { isWithinReach, type Robot } from "../reach.ts";
-import type { Sight } from "../sight.ts";
+import { planReachMoves } from "../reach-moves.ts";
+import type { Surroundings } from "../surroundings.ts";
+import { isWithinReach, type Workspace } from "../workspace.ts";
 import { distanceTransform } from "./distance-transform.ts";
 import { NO_FIT, type Search } from "./search.ts";
 import type { SurfaceMap } from "./surface-map.ts";
 
 export interface Needs {
   readonly radiusM: number;
-  readonly robot: Robot;
+  readonly workspace: Workspace;
   /** base_link at the capture, in base_link as it stands now. */
   readonly nowFromCapture: Transform;
-  readonly sight: Sight;
+  readonly surroundings: Surroundings;
 }
 
 interface Option {
@@ -61,11 +61,11 @@ export function chooseSpot(
   map: SurfaceMap,
   isFree: Uint8Array,
   search: Search,
-  { radiusM, robot, nowFromCapture, sight }: Needs,
+  { radiusM, workspace, nowFromCapture, surroundings }: Needs,
 ): { best: Option | undefined; mostRoomM: number } {
   const [options, mostRoomM] = rankCells(map, isFree, search, radiusM);
   const isReachable = (x: number, y: number): boolean =>
-    isWithinReach(robot, transformPoint(nowFromCapture, map.pointAt(x, y)), REACH_MARGIN_M);
+    isWithinReach(workspace, transformPoint(nowFromCapture, map.pointAt(x, y)), REACH_MARGIN_M);
   let chosen: Option | undefined;
   let leastCost = NO_FIT;
   const planned: Option[] = [];
@@ -79,8 +79,9 @@ export function chooseSpot(
       if (cost >= leastCost || planned.length >= MAX_PLANS || planned.some(isNearPlanned)) continue;
       planned.push(option);
       const gapM =
-        planApproach(robot, transformPoint(nowFromCapture, map.pointAt(x, y)), sight.obstacles().xy)?.gapM ?? 0;
-      if (gapM < robot.base.obstacle_gap_m) cost += search.reachWorthM * (gapM > 0 ? 0.25 : 0.5);
+        planReachMoves(workspace, transformPoint(nowFromCapture, map.pointAt(x, y)), surroundings.obstacles().xy)
+          ?.gapM ?? 0;
+      if (gapM < workspace.base.obstacle_gap_m) cost += search.reachWorthM * (gapM > 0 ? 0.25 : 0.5);
     }
     if (cost < leastCost) [chosen, leastCost] = [option, cost];
   }

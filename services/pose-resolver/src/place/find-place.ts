@@ -2,8 +2,8 @@ import { FailureCode, type Placement, Relation } from "@robot-control/contracts/
 import { heightOfCell } from "@robot-control/depth";
 import type { Mask } from "@robot-control/frames";
 import { invert, transformPoint, type Vec3 } from "@robot-control/geometry";
+import { type MeasuredObject, objectIn } from "../scene/measured-object.ts";
 import type { Scene } from "../scene/scene.ts";
-import { type Thing, thingIn } from "../scene/thing.ts";
 import { Unanswerable } from "../unanswerable.ts";
 import { between, nextTo, toOneSide } from "./beside.ts";
 import { chooseSpot, type Needs } from "./choose-spot.ts";
@@ -30,7 +30,7 @@ export type Place = { readonly freeArea: Mask } & (
 
 const [MAX_RADIUS_M, MAX_DISTANCE_M] = [1, 2];
 
-function searchesFor(scene: Scene, { placement, radiusM, robot, nowFromCapture }: PlaceRequest): Search[] {
+function searchesFor(scene: Scene, { placement, radiusM, workspace, nowFromCapture }: PlaceRequest): Search[] {
   const { relation, anchors, anchorMasks, distanceM, surface, pixel } = placement;
   const refuse = (reason: string): never => {
     throw new Unanswerable(FailureCode.OUT_OF_RANGE, reason);
@@ -40,8 +40,8 @@ function searchesFor(scene: Scene, { placement, radiusM, robot, nowFromCapture }
   if (distanceM !== undefined && !(distanceM >= 0 && distanceM <= MAX_DISTANCE_M)) {
     refuse(`The distance is ${distanceM} m. It must be 0 to ${MAX_DISTANCE_M} m.`);
   }
-  const anchor = (index: number): Thing =>
-    thingIn(
+  const anchor = (index: number): MeasuredObject =>
+    objectIn(
       scene,
       anchors[index] ?? refuse(`${Relation[relation]} needs ${index + 1} anchor boxes, and has ${anchors.length}.`),
       anchorMasks[index],
@@ -61,13 +61,18 @@ function searchesFor(scene: Scene, { placement, radiusM, robot, nowFromCapture }
     case Relation.INSIDE:
       return [inside(scene, anchor(0))];
     case Relation.ON_SURFACE: {
-      const [x, y] = robot.reach.map(([least, most]) => (least + most) / 2);
+      const [x, y] = workspace.reach.map(([least, most]) => (least + most) / 2);
       const [thenX, thenY] = transformPoint(invert(nowFromCapture), [x!, y!, 0]);
       return onSurface(scene, surface, thenX, thenY);
     }
     case Relation.AT_PIXEL:
       return [
-        atPixel(scene, pixel ? [pixel.x, pixel.y] : refuse("AT_PIXEL needs a pixel."), radiusM, robot.sampleRadiusPx),
+        atPixel(
+          scene,
+          pixel ? [pixel.x, pixel.y] : refuse("AT_PIXEL needs a pixel."),
+          radiusM,
+          workspace.sampleRadiusPx,
+        ),
       ];
     default:
       return refuse("The placement names no relation that this pose-resolver knows.");

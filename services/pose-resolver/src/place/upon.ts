@@ -1,11 +1,11 @@
 import { FailureCode, SurfaceKind } from "@robot-control/contracts/common";
 import { heightAbove, Outline, vecAt } from "@robot-control/depth";
 import { type Pixel, transformPoint } from "@robot-control/geometry";
+import { cellsShown, type MeasuredObject, surfaceFilling } from "../scene/measured-object.ts";
 import { samplePixel } from "../scene/sample-pixel.ts";
 import type { Scene } from "../scene/scene.ts";
 import { isThingTop } from "../scene/support.ts";
 import { isFloor, planeZ, type Surface } from "../scene/surfaces.ts";
-import { cellsShown, surfaceFilling, type Thing } from "../scene/thing.ts";
 import { Unanswerable } from "../unanswerable.ts";
 import { planeAround } from "./beside.ts";
 import { NO_FIT, type Search } from "./search.ts";
@@ -38,7 +38,7 @@ function within({ plane }: Surface, outline: Outline, words: string, hollows: Se
   };
 }
 
-export function onTopOf(scene: Scene, { outline, ownSurfaces, box, bottomZ, topZ }: Thing): Search {
+export function onTopOf(scene: Scene, { outline, ownSurfaces, box, bottomZ, topZ }: MeasuredObject): Search {
   const isOverIt = (surface: Surface): boolean => outline.distanceTo(surface.outline.x, surface.outline.y) < 0;
   const own = ownSurfaces.find(isOverIt);
   if (own) return within(own, outline, "on top of it", "skip");
@@ -50,7 +50,7 @@ export function onTopOf(scene: Scene, { outline, ownSurfaces, box, bottomZ, topZ
   throw noFreeSpace("The camera sees no flat, level top on that thing. Name a spot beside it.");
 }
 
-export function inside(scene: Scene, { outline, topZ, box }: Thing): Search {
+export function inside(scene: Scene, { outline, topZ, box }: MeasuredObject): Search {
   const xyz = scene.cloud.points;
   // Well inside, as the table can be seen under a rim that flares out.
   const insetM = -0.5 * outline.distanceTo(outline.x, outline.y);

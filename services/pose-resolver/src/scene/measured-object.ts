@@ -8,7 +8,7 @@ import type { Scene } from "./scene.ts";
 import { isFurniture, planeZ, type Surface } from "./surfaces.ts";
 
 /** What a box in the picture shows. */
-export interface Thing {
+export interface MeasuredObject {
   readonly box: Box;
   readonly outline: Outline;
   readonly bottomZ: number;
@@ -37,7 +37,7 @@ export const surfaceFilling = (scene: Scene, box: Box): Surface | undefined =>
     (it) => cellsShown(scene, it, box).length * scene.cloud.step ** 2 > MIN_FILLING_SHARE * boxArea(box),
   );
 
-function standing(scene: Scene, box: Box, cells: readonly number[], ownSurfaces: readonly Surface[]): Thing {
+function standing(scene: Scene, box: Box, cells: readonly number[], ownSurfaces: readonly Surface[]): MeasuredObject {
   const { cloud } = scene;
   const outline = Outline.around(cloud, cells, { strayShare: STRAY_SHARE, also: edgePoints(scene, cells) });
   const heights = cells.map((cell) => cloud.points[3 * cell + 2]!);
@@ -52,7 +52,7 @@ function lying(
   cells: readonly number[],
   { plane }: Surface,
   own: readonly Surface[],
-): Thing {
+): MeasuredObject {
   const outline = Outline.around(cloud, cells, { strayShare: STRAY_SHARE });
   const z = planeZ(plane, outline.x, outline.y);
   return { box, outline, bottomZ: z, topZ: z, centre: [outline.x, outline.y, z], ownSurfaces: own };
@@ -61,7 +61,7 @@ function lying(
 const othersThan = ({ surfaces }: Scene, own: readonly Surface[]): Surface[] =>
   surfaces.filter((it) => !own.includes(it));
 
-function boxedThing(scene: Scene, box: Box, own: readonly Surface[]): Thing | undefined {
+function boxedThing(scene: Scene, box: Box, own: readonly Surface[]): MeasuredObject | undefined {
   const spanned = ({ cells }: Surface): number => iou(boxOfCells(scene.cloud, cells), box);
   const [top] = bestFirst(own.filter(isFurniture), spanned);
   if (top && spanned(top) >= MIN_TOP_IOU) return lying(scene, box, cellsShown(scene, top, box), top, [top]);
@@ -71,7 +71,7 @@ function boxedThing(scene: Scene, box: Box, own: readonly Surface[]): Thing | un
   return under && lying(scene, box, cellsShown(scene, under, box), under, []);
 }
 
-function maskedThing(scene: Scene, box: Box, mask: BoxMask, inBox: readonly Surface[]): Thing | undefined {
+function maskedThing(scene: Scene, box: Box, mask: BoxMask, inBox: readonly Surface[]): MeasuredObject | undefined {
   const masked = cellsInMask(scene.cloud, mask, box);
   const isMasked = new Set(masked);
   const shown = scene.surfaces.map((surface) => ({ surface, cells: surface.cells.filter((it) => isMasked.has(it)) }));
@@ -87,7 +87,7 @@ function maskedThing(scene: Scene, box: Box, mask: BoxMask, inBox: readonly Surf
 }
 
 /** A mask says which part of the box is meant. With none, or one that has no depth under it, the box alone decides. */
-export function thingIn(scene: Scene, box: Box, mask?: BoxMask): Thing {
+export function objectIn(scene: Scene, box: Box, mask?: BoxMask): MeasuredObject {
   const { width, height } = scene.camera;
   const corners = `(${box.x1}, ${box.y1}) to (${box.x2}, ${box.y2})`;
   if (!(box.x1 >= 0 && box.y1 >= 0 && box.x2 <= width && box.y2 <= height && boxArea(box) > 0)) {

@@ -1,8 +1,8 @@
 import { FailureCode } from "@robot-control/contracts/common";
 import { Unanswerable } from "../unanswerable.ts";
+import type { MeasuredObject } from "./measured-object.ts";
 import type { Scene } from "./scene.ts";
 import { isFloor, isFurniture, planeZ, type Surface } from "./surfaces.ts";
-import type { Thing } from "./thing.ts";
 
 /** A small surface that rises less than this from the floor is a book or a lid, and not a stool. */
 const MIN_STOOL_HEIGHT_M = 0.06;
@@ -31,7 +31,7 @@ export function isThingTop(scene: Scene, surface: Surface): boolean {
 }
 
 /** The surface that a thing stands on. For one in a stack, it is the surface under the stack. */
-export function supportOf(scene: Scene, { centre: [x, y], bottomZ, outline, ownSurfaces }: Thing): Surface {
+export function supportOf(scene: Scene, { centre: [x, y], bottomZ, outline, ownSurfaces }: MeasuredObject): Surface {
   const others = scene.surfaces.filter((surface) => !ownSurfaces.includes(surface));
   const slackM = 2 * scene.flatnessAt(x, y, bottomZ);
   const support = surfacesUnder(others, x, y, bottomZ + slackM, outline.radiusM + MAX_SIDE_GAP_M).find(

@@ -23,7 +23,7 @@ import {
   WEIGHTS,
 } from "./thresholds.ts";
 
-export interface Weighed {
+interface Weighed {
   proposal: Proposal;
   thing: Thing;
   clues: Partial<Clues>;
@@ -34,7 +34,7 @@ export interface Weighed {
 const chance = (odds: number): number => 1 / (1 + Math.exp(-odds));
 
 /** OWL-ViT's best boxes for a phrase. With `wholes`, only parts of those things count. */
-export function shortlist(sight: Sight, description: Description, reading: Reading, wholes?: Thing[]): Weighed[] {
+function shortlist(sight: Sight, description: Description, reading: Reading, wholes?: Thing[]): Weighed[] {
   const isPart = ({ box }: Proposal): boolean =>
     wholes?.some((whole) => shareInside(box, whole.box) > 0.6 && boxArea(box) < 0.6 * boxArea(whole.box)) ?? true;
   const all = sight.proposals.filter(isPart).map((proposal): Listed => {
@@ -49,7 +49,7 @@ export function shortlist(sight: Sight, description: Description, reading: Readi
   });
 }
 
-export async function check(sight: Sight, weighed: Weighed, reading: Reading): Promise<void> {
+async function check(sight: Sight, weighed: Weighed, reading: Reading): Promise<void> {
   Object.assign(weighed.clues, cropClues(await sight.cropOf(weighed.proposal), sight.reader.models, reading));
   [weighed.odds, weighed.isChecked] = [oddsOf(weighed.clues, WEIGHTS.checked), true];
 }

@@ -1,0 +1,29 @@
+/** A rectangle in the base's frame. */
+export interface Footprint {
+  readonly halfLengthM: number;
+  readonly halfWidthM: number;
+  /** How far its centre is ahead of the frame's origin. */
+  readonly offsetM: number;
+}
+
+type FootprintSettings = Record<`footprint_${"length" | "width" | "offset"}_m`, number>;
+
+export const footprintOf = (settings: FootprintSettings): Footprint => ({
+  halfLengthM: settings.footprint_length_m / 2,
+  halfWidthM: settings.footprint_width_m / 2,
+  offsetM: settings.footprint_offset_m,
+});
+
+/** From the frame's origin to the leading edge. */
+export const frontOf = ({ halfLengthM, offsetM }: Footprint): number => offsetM + halfLengthM;
+
+/** Of the circle that a turn on the spot sweeps. */
+export const radiusOf = ({ halfLengthM, halfWidthM, offsetM }: Footprint): number =>
+  Math.hypot(halfLengthM + Math.abs(offsetM), halfWidthM);
+
+/** Zero for a point on the robot itself. */
+export function distanceTo({ halfLengthM, halfWidthM, offsetM }: Footprint, x: number, y: number): number {
+  const along = Math.max(Math.abs(x - offsetM) - halfLengthM, 0);
+  const across = Math.max(Math.abs(y) - halfWidthM, 0);
+  return Math.sqrt(along * along + across * across);
+}

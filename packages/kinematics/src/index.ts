@@ -1,0 +1,5 @@
+export * from "./footprint.ts";
+export * from "./planar.ts";
+export * from "./route.ts";
+export * from "./sweep.ts";
+export * from "./velocity.ts";
