@@ -3,8 +3,8 @@ import type { Finder } from "./answer.ts";
 import { Detector, detectorName } from "./detector/detector.ts";
 import { connectChat } from "./hosted/chat.ts";
 import { HybridFinder } from "./hosted/hybrid-finder.ts";
+import { watchingForDrops } from "./hosted/image-check.ts";
 import { OnlineFinder } from "./hosted/online-finder.ts";
-import { watchingForDrops } from "./hosted/sight.ts";
 import { LocalFinder } from "./local/local-finder.ts";
 
 /** All that depends on vision's settings, so that it can be replaced as one. */

@@ -4,11 +4,11 @@ import { Canvas, drawCandidates } from "@robot-control/frames";
 import type { CallContext } from "@robot-control/rpc";
 import type { Answer, Candidate, Finder, PointAnswer } from "../answer.ts";
 import type { LocalFinder } from "../local/local-finder.ts";
+import type { Chat } from "./image-check.ts";
 import { asFailure, ModelError } from "./model-error.ts";
 import { notSeenByModel, type OnlineFinder } from "./online-finder.ts";
 import { pickPrompt } from "./prompts.ts";
 import { expectAbsence, finalText } from "./reply.ts";
-import type { Chat } from "./sight.ts";
 
 /** More boxes than this hide the things that they mark. */
 const MOST_SHOWN = 12;

@@ -6,12 +6,12 @@ import type { CallContext } from "@robot-control/rpc";
 import PQueue from "p-queue";
 import type { Answer, Candidate, Finder, PointAnswer } from "../answer.ts";
 import { answerFormat, type ConventionName, checkedShares, pictureToSend, profileOf } from "./conventions.ts";
+import type { Chat } from "./image-check.ts";
 import { drawGrid, gridFormat, readCells } from "./labelled-grid.ts";
 import { asFailure, excerpt } from "./model-error.ts";
 import { probe } from "./probe.ts";
 import { boxPrompt, pointPrompt } from "./prompts.ts";
 import { readMarks } from "./reply.ts";
-import type { Chat } from "./sight.ts";
 
 /** A name that needs a probe is often an alias, which its provider may point at another family. */
 const PROBE_LASTS_MS = 24 * 3600 * 1000;

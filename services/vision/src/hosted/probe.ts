@@ -3,10 +3,10 @@ import type { Box } from "@robot-control/geometry";
 import type { CallContext } from "@robot-control/rpc";
 import sharp from "sharp";
 import { answerFormat, type ConventionName, type Coordinates, sharesOf, steadySize } from "./conventions.ts";
+import { type Chat, checkImageInput } from "./image-check.ts";
 import { ModelError } from "./model-error.ts";
 import { boxPrompt } from "./prompts.ts";
 import { droppedPicture, type Mark, readMarks } from "./reply.ts";
-import { type Chat, testSight } from "./sight.ts";
 
 const SIZE = steadySize({ width: 4, height: 3 });
 
@@ -50,7 +50,7 @@ export async function probe(chat: Chat, call: CallContext): Promise<ConventionNa
     // Asked again as it will be from now on, since a model may answer otherwise under another prompt.
     if (native && (await answersIn(native, "blue")) === native) return native;
   }
-  if ((await testSight(chat, call)) === "sees") return "grid";
+  if ((await checkImageInput(chat, call)) === "sees") return "grid";
   throw droppedPicture();
 }
 

@@ -2,9 +2,9 @@ import type { Settings } from "@robot-control/config";
 import type { CallContext } from "@robot-control/rpc";
 import { connectChat } from "./chat.ts";
 import { type ConventionName, profileOf } from "./conventions.ts";
+import { watchingForDrops } from "./image-check.ts";
 import { asFailure } from "./model-error.ts";
 import { probe } from "./probe.ts";
-import { watchingForDrops } from "./sight.ts";
 
 export interface ModelVerdict {
   works: boolean;

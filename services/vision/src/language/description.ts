@@ -85,9 +85,9 @@ export function describedBy(phrase: string, classes: readonly string[] = [], dep
     // In "the handle of the mug on the left", it is the mug that is on the left.
     const anchor = describedBy(whole + text.slice(clauses[0]?.index ?? text.length), classes, depth + 1);
     const relation = { name: "part" as const, anchors: [anchor], words: wordsOf(anchor.looks) };
-    return { ...describeThing(part, classes), relations: [relation], tangled: anchor.tangled };
+    return { ...readNounPhrase(part, classes), relations: [relation], tangled: anchor.tangled };
   }
-  const description = describeThing(text.slice(0, clauses[0]?.index), classes);
+  const description = readNounPhrase(text.slice(0, clauses[0]?.index), classes);
   // "The cup and the ball" are two things, where "red and white box" is one.
   const isPair = text
     .slice(0, clauses[0]?.index)
@@ -152,7 +152,7 @@ export function splitPair(text: string): string[] {
   return [lacksNoun(first) && !isFruit ? `${first} ${describedBy(second).name}` : first, second];
 }
 
-function describeThing(text: string, classes: readonly string[]): Description {
+function readNounPhrase(text: string, classes: readonly string[]): Description {
   const words = wordsOf(text.replace(/'s\b/g, "s").replace(/\bone of the (two |three )?(.*?)s?$/, "$2"));
   const stop = words.findIndex((word, at) => AFTER_NAME.test(word) && namesSomething(words.slice(0, at)));
   let end = stop < 0 ? words.length : stop;

@@ -4,28 +4,28 @@ import { areApart, isWithin } from "./evidence.ts";
 import { byOrder } from "./order.ts";
 import { distinct, groupOf, mingled, thingsOf, worthShowing } from "./ranking.ts";
 import { isForeign } from "./reading.ts";
+import type { Fit, Scene, SceneObject } from "./scene-object.ts";
 import { settingOf } from "./setting.ts";
 import { canCheck, shapeFits } from "./shape-fit.ts";
-import type { Fit, Scene, Thing } from "./thing.ts";
 import { SURE } from "./thresholds.ts";
 import { wordFits } from "./word-fit.ts";
 
 export interface Choice {
   verdict: "found" | "unsure" | "absent";
   /** With "found": the thing, and then the others that fit. */
-  matches: Thing[];
+  matches: SceneObject[];
   /** What the phrase most likely means, even if that is not sure. */
-  likely: Thing[];
+  likely: SceneObject[];
   /** What stands out or may fit, the likeliest first. */
-  ranked: Thing[];
+  ranked: SceneObject[];
   unchecked: string[];
   /** With "unsure": what stood in the way. */
   doubt?: "noun" | "wording" | "several" | "weak";
 }
 
 /** Depth knows a floor or a table top best, and "the nearest thing" gives the models nothing to look for. */
-function needsWords({ sight, things }: Scene, { noun, unknown, looks }: Description): boolean {
-  if (!sight || (isForeign(looks) && !sight.reader.models.checker)) return false;
+function needsWords({ embeddings, things }: Scene, { noun, unknown, looks }: Description): boolean {
+  if (!embeddings || (isForeign(looks) && !embeddings.reader.models.checker)) return false;
   const isTableOrFloor = noun.classes || noun.surface === "floor";
   if (noun.surface && isTableOrFloor && things.some(({ surface }) => surface === noun.surface))
     return unknown.length > 0;
@@ -33,9 +33,9 @@ function needsWords({ sight, things }: Scene, { noun, unknown, looks }: Descript
 }
 
 /** With `offered` where the verdict knows better what to show first. */
-type Verdict = Pick<Choice, "verdict" | "matches" | "likely" | "doubt"> & { offered?: Thing[] };
+type Verdict = Pick<Choice, "verdict" | "matches" | "likely" | "doubt"> & { offered?: SceneObject[] };
 
-const unsure = (doubt: Choice["doubt"], likely: Thing[] = []): Verdict => ({
+const unsure = (doubt: Choice["doubt"], likely: SceneObject[] = []): Verdict => ({
   verdict: "unsure",
   matches: [],
   likely,
@@ -46,7 +46,7 @@ const unsure = (doubt: Choice["doubt"], likely: Thing[] = []): Verdict => ({
 export async function choose(scene: Scene, description: Description, isAnchor = false): Promise<Choice> {
   const setting = await settingOf(scene, description, (anchor) => choose(scene, anchor, true));
   const byShape = shapeFits(scene, description, setting);
-  const byWords = needsWords(scene, description) && (await wordFits(scene.sight!, description, setting, isAnchor));
+  const byWords = needsWords(scene, description) && (await wordFits(scene.embeddings!, description, setting, isAnchor));
   const ranked = byWords ? mingled(worthShowing(byWords), worthShowing(byShape)) : worthShowing(byShape);
   const isNamed = byWords || canCheck(scene, description.noun);
   const unknown = byWords ? [] : [...(isNamed ? [] : [description.name]), ...description.unknown];
@@ -77,7 +77,7 @@ function decide(scene: Scene, fits: Fit[], description: Description, byWords: bo
     (it, at) => !byWords || fitting.slice(0, at).every(({ thing }) => areApart(thing.box, it.thing.box)),
   );
   const [all, likely] = [thingsOf(apart), thingsOf(fitting)];
-  const firstOf = (first: Thing): Thing[] => [first, ...all.filter((thing) => thing !== first)];
+  const firstOf = (first: SceneObject): SceneObject[] => [first, ...all.filter((thing) => thing !== first)];
   if (description.orders.length) {
     const { first, inOrder } = byOrder(apart, best, description, scene.width);
     return first

@@ -6,8 +6,8 @@ import type { WordModels } from "../detector/model.ts";
 import type { Proposal } from "../detector/owl.ts";
 import type { Description } from "../language/description.ts";
 import type { Reading } from "./reading.ts";
+import type { SceneObject } from "./scene-object.ts";
 import { colourFit, looksWrong, shapeFit } from "./shape-fit.ts";
-import type { Thing } from "./thing.ts";
 
 export interface Clues {
   /** OWL-ViT's logit for the phrase. */
@@ -79,7 +79,7 @@ export const expectsSeveral = ({ orders, relations, plural }: Description): bool
 export function firstClues(
   { proposal, box, owlWords, owlKin, score }: Listed,
   shortlist: Listed[],
-  thing: Thing,
+  thing: SceneObject,
   description: Description,
   { rivals, isForeign }: Reading,
 ): Partial<Clues> {

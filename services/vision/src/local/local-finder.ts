@@ -13,7 +13,7 @@ import { tidy } from "../language/words.ts";
 import { type Choice, choose } from "./choose.ts";
 import { Reader } from "./reading.ts";
 import { analyse } from "./scene.ts";
-import { describeThing, type Scene, type Thing } from "./thing.ts";
+import { describeObject, type Scene, type SceneObject } from "./scene-object.ts";
 
 /** A scene takes about 5 MB. */
 const CACHED_SCENES = 8;
@@ -30,10 +30,10 @@ const DOUBTS: Record<NonNullable<Choice["doubt"]>, (name: string, unchecked: str
   weak: () => "Nothing in view clearly fits, but something may.",
 };
 
-const candidateOf = (thing: Thing, kind?: string): Candidate => ({
+const candidateOf = (thing: SceneObject, kind?: string): Candidate => ({
   box: thing.box,
   mask: thing.mask,
-  description: describeThing(thing, kind),
+  description: describeObject(thing, kind),
 });
 
 /** Answers from depth, colour and the detector, with no hosted model. */
@@ -57,7 +57,7 @@ export class LocalFinder implements Finder {
     const lacking = this.#lacking(model);
     const scene = await this.#sceneOf(frame, model);
     const typed = tidy(query);
-    const read = scene.sight ? withoutTypos(typed, scene.sight.reader.models.proposer.knows) : typed;
+    const read = scene.embeddings ? withoutTypos(typed, scene.embeddings.reader.models.proposer.knows) : typed;
     const description = describedBy(read, scene.classes);
     const choice = await choose(scene, description);
 
@@ -97,12 +97,12 @@ export class LocalFinder implements Finder {
 function answerFor(scene: Scene, query: string, { name, kind, plural, noun }: Description, choice: Choice): Answer {
   const { verdict, matches, ranked, unchecked: uncheckedWords, doubt } = choice;
   // The words that were checked name it better than the proposer's own best guess does.
-  const checked = scene.sight && !noun.anything ? kind : undefined;
+  const checked = scene.embeddings && !noun.anything ? kind : undefined;
   if (verdict === "found") {
     const [match, ...otherMatches] = matches.slice(0, 1 + MOST_CANDIDATES).map((thing) => candidateOf(thing, checked));
     return { match, otherMatches, uncheckedWords };
   }
-  if (!scene.hasDepth && !scene.classes.length && !scene.sight && !ranked.length) {
+  if (!scene.hasDepth && !scene.classes.length && !scene.embeddings && !ranked.length) {
     const reason = "Local vision needs depth or a detector, and has neither. Use a depth camera, or a hosted model.";
     return { failure: failure(FailureCode.UNAVAILABLE, reason) };
   }
@@ -115,7 +115,7 @@ function answerFor(scene: Scene, query: string, { name, kind, plural, noun }: De
     return { failure: failure(FailureCode.UNSURE, reason), candidates, members, uncheckedWords };
   }
   const plain = bestFirst(ranked, ({ presence }) => presence).filter(({ presence }) => presence >= 0.7);
-  const seen = plain.slice(0, 6).map((thing) => describeThing(thing).split(",")[0]);
+  const seen = plain.slice(0, 6).map((thing) => describeObject(thing).split(",")[0]);
   const instead = seen.length ? `what is there: ${seen.join(", ")}` : "nothing stands out at all";
   const reason = `Nothing in view fits "${excerpt(query, 80)}"; ${instead}. Turn or move for another view, or use other words.`;
   return { failure: failure(FailureCode.NOT_FOUND, reason), uncheckedWords };

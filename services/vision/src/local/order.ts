@@ -3,8 +3,8 @@ import { bestFirst, boxCentre, sum } from "@robot-control/geometry";
 import type { Description } from "../language/description.ts";
 import { areApart } from "./evidence.ts";
 import { thingsOf } from "./ranking.ts";
+import type { Fit, SceneObject } from "./scene-object.ts";
 import { measureFor } from "./spatial.ts";
-import type { Fit, Thing } from "./thing.ts";
 import { SURE } from "./thresholds.ts";
 
 /** The thing that the words pick, if no doubtful thing could change that, and all of them in the words' order. */
@@ -13,7 +13,7 @@ export function byOrder(
   all: Fit[],
   description: Description,
   width: number,
-): { first?: Thing | undefined; inOrder: Thing[] } {
+): { first?: SceneObject | undefined; inOrder: SceneObject[] } {
   const { extreme, skip, orders } = description;
   // "Small" picks among the things that fit well, and does not make up for a poor fit.
   const good = fitting.filter(({ sure }, rank) => extreme || sure >= 0.7 * fitting[0]!.sure || rank <= skip);
@@ -33,11 +33,11 @@ export function byOrder(
 }
 
 /** With several words, as in "front left", each counts by how far along its own range a thing lies. */
-function ordered(things: Thing[], { orders }: Description): Thing[] {
+function ordered(things: SceneObject[], { orders }: Description): SceneObject[] {
   const shares = orders.map((order) => {
     const measure = measureFor(order, things);
     const [low, high] = [Math.min(...things.map(measure)), Math.max(...things.map(measure))];
-    return (thing: Thing): number => (measure(thing) - low) / (high - low || 1);
+    return (thing: SceneObject): number => (measure(thing) - low) / (high - low || 1);
   });
   return bestFirst(things, (thing) => sum(shares.map((share) => share(thing))));
 }

@@ -7,11 +7,11 @@ import sharp from "sharp";
 import { findBlobs } from "../colour/blobs.ts";
 import { coloursOf } from "../colour/names.ts";
 import type { ClassModel, Detection } from "../detector/model.ts";
-import { type DepthView, TONES_PER_THING, viewDepth } from "./depth-things.ts";
+import { type DepthView, TONES_PER_THING, viewDepth } from "./depth-objects.ts";
+import { everydayThings, FrameEmbeddings } from "./frame-embeddings.ts";
 import { Reader } from "./reading.ts";
-import { everydayThings, Sight } from "./sight.ts";
+import { clearestShape, type Scene, type SceneObject } from "./scene-object.ts";
 import { weighByName } from "./standing.ts";
-import { clearestShape, type Scene, type Thing } from "./thing.ts";
 import { SAME_THING_IOU, SNAP_IOU } from "./thresholds.ts";
 
 const MOST_DETECTIONS = 60;
@@ -39,20 +39,21 @@ export async function analyse(frame: Frame, model?: ClassModel | Reader): Promis
   for (const cells of blobs) {
     const box = boxOfCells(palette.grid, cells);
     // A patch on a thing that is already known is only its label.
-    const isKnown = (thing: Thing): boolean =>
+    const isKnown = (thing: SceneObject): boolean =>
       iou(thing.box, box) > 0.4 || (Boolean(thing.shape?.clear) && shareInside(box, thing.box) > 0.8);
     if (!things.some((thing) => thing.presence >= 0.3 && isKnown(thing)))
       things.push({ ...thingAt(box, cells, palette, view), presence: BLOB_PRESENCE * (reader ? 0.5 : 1) });
   }
   weighSalience(things, frame);
   const solids = things.filter(({ shape }) => shape);
-  const thingIn = (it: Detection): Thing => sameAs(it, solids, SNAP_IOU) ?? weigh!(detectedThing(it, palette, view));
+  const thingIn = (it: Detection): SceneObject =>
+    sameAs(it, solids, SNAP_IOU) ?? weigh!(detectedThing(it, palette, view));
   const { jpeg, width, height } = frame;
-  const sight = reader && new Sight(reader, proposals, { jpeg, width, height }, thingIn);
-  return { things, width, hasDepth: Boolean(view), classes: detector?.classes ?? [], sight };
+  const embeddings = reader && new FrameEmbeddings(reader, proposals, { jpeg, width, height }, thingIn);
+  return { things, width, hasDepth: Boolean(view), classes: detector?.classes ?? [], embeddings };
 }
 
-function sameAs({ box }: Detection, things: Thing[], least = SAME_THING_IOU): Thing | undefined {
+function sameAs({ box }: Detection, things: SceneObject[], least = SAME_THING_IOU): SceneObject | undefined {
   const [same] = bestFirst(things, (thing) => iou(thing.box, box));
   return same && iou(same.box, box) >= least ? same : undefined;
 }
@@ -84,12 +85,12 @@ async function look(frame: Frame, rgb: Buffer): Promise<{ palette: Palette; view
 
 const topScore = ({ scores }: Pick<Detection, "scores">): number => Math.max(0, ...scores.values());
 
-function addNames(thing: Thing, { scores }: Detection): void {
+function addNames(thing: SceneObject, { scores }: Detection): void {
   for (const [name, score] of scores) thing.names.set(name, Math.max(score, thing.names.get(name) ?? 0));
   thing.presence = Math.max(thing.presence, topScore({ scores }));
 }
 
-function detectedThing({ box, scores }: Detection, palette: Palette, view?: DepthView): Thing {
+function detectedThing({ box, scores }: Detection, palette: Palette, view?: DepthView): SceneObject {
   const middle = cellsInBox(palette.grid, shrunk(box, 0.7));
   const own = view?.offSurfaces(middle) ?? middle;
   const cells = own.length > 0.2 * middle.length ? own : middle;
@@ -97,7 +98,7 @@ function detectedThing({ box, scores }: Detection, palette: Palette, view?: Dept
   return { ...thing, names: new Map(scores), presence: ramp(topScore({ scores }), 0, 0.8) };
 }
 
-function thingAt(box: Box, cells: number[], palette: Palette, view?: DepthView): Thing {
+function thingAt(box: Box, cells: number[], palette: Palette, view?: DepthView): SceneObject {
   const tones = palette.tonesOf(cells, TONES_PER_THING);
   return {
     box,
@@ -110,8 +111,8 @@ function thingAt(box: Box, cells: number[], palette: Palette, view?: DepthView):
   };
 }
 
-function weighSalience(things: Thing[], image: Size): void {
-  const rangeM = ({ place }: Thing): number => (place ? Math.hypot(place.ahead, place.left, place.up) : Infinity);
+function weighSalience(things: SceneObject[], image: Size): void {
+  const rangeM = ({ place }: SceneObject): number => (place ? Math.hypot(place.ahead, place.left, place.up) : Infinity);
   const nearestM = Math.min(...things.filter(({ shape, presence }) => shape && presence > 0.9).map(rangeM));
   const hasTabletop = things.some(({ standsOn }) => standsOn === "raised");
   for (const thing of things) {
@@ -131,7 +132,7 @@ function shrunk(box: Box, by: number): Box {
 }
 
 /** Poor depth breaks up a shiny or see-through thing, into a main part and scraps, or into scraps that the detector sees as one. */
-function isFragment(part: Thing, whole: Thing): boolean {
+function isFragment(part: SceneObject, whole: SceneObject): boolean {
   if (!part.shape || whole.surface || topScore({ scores: part.names }) >= 0.5) return false;
   if (part.shape.clear && (part.shape.sidesM[1] > 0.05 || iou(part.box, whole.box) > 0.4)) return false;
   const [inside, times] = [shareInside(part.box, whole.box), boxArea(whole.box) / boxArea(part.box)];

@@ -1,8 +1,8 @@
 import { boxCentre } from "@robot-control/geometry";
 import type { Description } from "../language/description.ts";
 import type { Choice } from "./choose.ts";
+import type { Scene, SceneObject, Setting } from "./scene-object.ts";
 import { relationFit } from "./spatial.ts";
-import type { Scene, Setting, Thing } from "./thing.ts";
 import { SURE } from "./thresholds.ts";
 
 type Fit = Setting["fit"];
@@ -17,11 +17,11 @@ export async function settingOf(
   const fits = surface ? [surface.fit] : [];
   const unchecked = on ? [...(surface?.isSeen ? on.unknown : on.words)] : [];
   let isAnchored = relations.length > 0;
-  let wholes: Thing[] | undefined;
+  let wholes: SceneObject[] | undefined;
   for (const { name, anchors, words } of relations) {
     const choices: Choice[] = [];
     for (const anchor of anchors) choices.push(await choose(anchor));
-    const [first, second] = choices.map(({ likely }) => likely) as [Thing[], Thing[]?];
+    const [first, second] = choices.map(({ likely }) => likely) as [SceneObject[], SceneObject[]?];
     const isSure = choices.every(({ verdict, doubt }) => verdict === "found" || doubt === "several");
     isAnchored &&= isSure;
     if (name === "part") {
@@ -46,11 +46,11 @@ function surfaceFit({ things }: Scene, name: NonNullable<Description["on"]>["sur
   const inPicture = things.filter(({ room, presence }) => room === name && presence > SURE);
   const inDepth = things.some(({ surface }) => surface === name);
   const hasFooting = things.some(({ standsOn }) => standsOn);
-  const isOver = ({ box }: Thing): boolean => {
+  const isOver = ({ box }: SceneObject): boolean => {
     const { x } = boxCentre(box);
     return inPicture.some(({ box: it }) => it.x1 < x && x < it.x2 && it.y1 < box.y2 && box.y2 < it.y2 + 5);
   };
-  function fit(thing: Thing): number {
+  function fit(thing: SceneObject): number {
     const { standsOn, place } = thing;
     if (standsOn === name) return 1;
     // A robot that itself stands on the table sees it as its floor, so the floor counts against it only beside a table.

@@ -2,12 +2,12 @@ import { bestFirst, iou, ramp } from "@robot-control/geometry";
 import { type Colour, prominence } from "../colour/names.ts";
 import type { Description } from "../language/description.ts";
 import type { Noun } from "../language/nouns.ts";
-import { clearestShape, type Fit, type Scene, type Setting, type Thing } from "./thing.ts";
+import { clearestShape, type Fit, type Scene, type SceneObject, type Setting } from "./scene-object.ts";
 import { AS_GOOD, PLAINLY, SURE, WORTH_A_LOOK } from "./thresholds.ts";
 
 /** How one thing stands against a description's own words. Each runs from 0 to 1. */
 interface OwnFit {
-  thing: Thing;
+  thing: SceneObject;
   /** How surely it is that kind of thing. */
   kind: number;
   /** How far it could be that kind of thing, for all that is known. */
@@ -45,7 +45,7 @@ export function shapeFits({ things }: Scene, description: Description, setting: 
   });
 }
 
-function ownFit(thing: Thing, description: Description): OwnFit {
+function ownFit(thing: SceneObject, description: Description): OwnFit {
   const { noun, colours, partColours } = description;
   // "The biggest thing" means the biggest at hand, and not the furniture across the room.
   const isBeside =
@@ -62,35 +62,35 @@ export const canCheck = ({ hasDepth, classes }: Scene, noun: Noun): boolean =>
     noun.anything || (hasDepth && (noun.shape || noun.surface)) || noun.classes?.some((it) => classes.includes(it)),
   );
 
-const scoreOf = ({ names }: Thing, noun: Noun): number =>
+const scoreOf = ({ names }: SceneObject, noun: Noun): number =>
   Math.max(0, ...(noun.classes ?? []).map((name) => names.get(name) ?? 0));
 
-const standsTall = ({ box, shape }: Thing): boolean =>
+const standsTall = ({ box, shape }: SceneObject): boolean =>
   box.y2 - box.y1 > 1.4 * (box.x2 - box.x1) && (!shape || shape.heightM > 0.7 * shape.sidesM[0]);
 
-const sizeFit = ({ shape }: Thing, { longestM }: Noun): number =>
+const sizeFit = ({ shape }: SceneObject, { longestM }: Noun): number =>
   shape && longestM ? ramp(shape.sidesM[0], 1.25 * longestM, longestM) : 1;
 
 /** The most that its shape is one of those that the noun allows. */
-const looksRight = ({ shape }: Thing, noun: Noun): number =>
+const looksRight = ({ shape }: SceneObject, noun: Noun): number =>
   Math.max(0, ...[noun.shape ?? [], noun.looks ?? []].flat().map((name) => shape?.like[name] ?? 0));
 
 /** How surely depth alone shows that it is that kind of thing. */
-export const shapeFit = (thing: Thing, noun: Noun): number =>
+export const shapeFit = (thing: SceneObject, noun: Noun): number =>
   noun.shape ? (thing.shape?.like[noun.shape] ?? 0) * ramp(thing.presence, 0.2, 0.9) : 0;
 
 /** Whether depth clearly shows that it is no such thing. */
-export function looksWrong(thing: Thing, noun: Noun): boolean {
+export function looksWrong(thing: SceneObject, noun: Noun): boolean {
   const isShut = (noun.shape === "cup" || noun.shape === "bowl") && thing.shape?.lidded && !shapeFit(thing, noun);
   const isOther = (noun.shape || noun.looks) && clearestShape(thing) && looksRight(thing, noun) < 0.3;
   return Boolean(thing.shape?.clear && (isShut || isOther));
 }
 
 /** An upright thing is not the one that is "lying down". */
-export const postureFit = (thing: Thing, { orders }: Description): number =>
+export const postureFit = (thing: SceneObject, { orders }: Description): number =>
   orders.includes("lying") && standsTall(thing) ? 0.3 : 1;
 
-function kindFit(thing: Thing, noun: Noun): number {
+function kindFit(thing: SceneObject, noun: Noun): number {
   const score = scoreOf(thing, noun);
   if (thing.surface) return thing.surface === noun.surface ? 1 : 0;
   if (noun.anything) return thing.room ? 0 : thing.presence;
@@ -106,7 +106,7 @@ function kindFit(thing: Thing, noun: Noun): number {
   return (1 - (1 - byShape) * (1 - byName)) * sizeFit(thing, noun) * (noun.shape ? 1 - 0.12 * otherwise : 1);
 }
 
-function couldBe(thing: Thing, noun: Noun, hasColour: boolean): number {
+function couldBe(thing: SceneObject, noun: Noun, hasColour: boolean): number {
   if (thing.surface) return 0;
   if (!noun.shape && !noun.classes && !noun.surface) {
     return 0.5 * (noun.looks ? Math.max(0.4, looksRight(thing, noun)) : 1);
@@ -122,7 +122,7 @@ function couldBe(thing: Thing, noun: Noun, hasColour: boolean): number {
 }
 
 /** A printed box has many colours, and is called by one that is at or near the top of them. */
-export function colourFit({ tones, colours: own }: Thing, wanted: Colour[], ofParts: Colour[]): number {
+export function colourFit({ tones, colours: own }: SceneObject, wanted: Colour[], ofParts: Colour[]): number {
   if (!wanted.length) return 1;
   const shares = wanted.map((colour) => prominence(tones, colour));
   const together = shares.reduce((sum, share) => sum + share, 0);

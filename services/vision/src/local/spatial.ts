@@ -1,31 +1,31 @@
 import { type Box, boxArea, boxCentre, iou, mean, ramp, shareInside } from "@robot-control/geometry";
 import type { Order, RelationName } from "../language/words.ts";
 import { isWithin } from "./evidence.ts";
-import type { Place, Thing } from "./thing.ts";
+import type { Place, SceneObject } from "./scene-object.ts";
 import { SAME_THING_IOU } from "./thresholds.ts";
 
 /** Positions for comparing some things: metres if all have depth, and otherwise pixels, with higher taken as farther. */
-function placer(things: Thing[]): (thing: Thing) => Place {
+function placer(things: SceneObject[]): (thing: SceneObject) => Place {
   if (things.every(({ place }) => place)) return ({ place }) => place!;
   return ({ box }) => ({ ahead: -box.y2, left: -boxCentre(box).x, up: -boxCentre(box).y, metresPerPixel: 1 });
 }
 
 /** A measure by which the thing that the word picks out of `things` comes highest. */
-export function measureFor(order: Order, things: Thing[]): (thing: Thing) => number {
+export function measureFor(order: Order, things: SceneObject[]): (thing: SceneObject) => number {
   const at = placer(things);
   const inMetres = things.every(({ place }) => place);
-  const zoom = (it: Thing): number => at(it).metresPerPixel;
+  const zoom = (it: SceneObject): number => at(it).metresPerPixel;
   const shaped = things.every(({ shape }) => shape);
-  const size = (it: Thing): number =>
+  const size = (it: SceneObject): number =>
     shaped ? it.shape!.sidesM[0] * it.shape!.sidesM[1] : boxArea(it.box) * zoom(it) ** 2;
-  const height = (it: Thing): number => (shaped ? it.shape!.heightM : (it.box.y2 - it.box.y1) * zoom(it));
-  const width = (it: Thing): number => (it.box.x2 - it.box.x1) * zoom(it);
-  const distance = (it: Thing): number => (inMetres ? Math.hypot(at(it).ahead, at(it).left) : at(it).ahead);
-  const slimness = ({ shape, box }: Thing): number =>
+  const height = (it: SceneObject): number => (shaped ? it.shape!.heightM : (it.box.y2 - it.box.y1) * zoom(it));
+  const width = (it: SceneObject): number => (it.box.x2 - it.box.x1) * zoom(it);
+  const distance = (it: SceneObject): number => (inMetres ? Math.hypot(at(it).ahead, at(it).left) : at(it).ahead);
+  const slimness = ({ shape, box }: SceneObject): number =>
     shaped ? shape!.heightM / shape!.sidesM[0] : (box.y2 - box.y1) / (box.x2 - box.x1);
-  const column = ({ box }: Thing): number => boxCentre(box).x;
+  const column = ({ box }: SceneObject): number => boxCentre(box).x;
   const middle = mean(things.map(column));
-  const measures: Record<Order, (thing: Thing) => number> = {
+  const measures: Record<Order, (thing: SceneObject) => number> = {
     left: (it) => -column(it),
     right: column,
     middle: (it) => -Math.abs(column(it) - middle),
@@ -56,14 +56,14 @@ function overhangs(top: Box, bottom: Box): number {
 }
 
 /** How well "`thing` is `relation` `anchors`" holds, from 0 to 1. */
-export function relationFit(relation: RelationName, thing: Thing, anchors: Thing[]): number {
+export function relationFit(relation: RelationName, thing: SceneObject, anchors: SceneObject[]): number {
   if (anchors.some(({ box }) => iou(box, thing.box) > SAME_THING_IOU)) return 0;
   if (
     relation !== "under" &&
     anchors.some(({ box }) => isWithin(box, thing.box) && 4 * boxArea(box) < boxArea(thing.box))
   )
     return 0;
-  const [anchor, other = anchor] = anchors as [Thing, Thing?];
+  const [anchor, other = anchor] = anchors as [SceneObject, SceneObject?];
   // Such a box is the vessel again, or its inside.
   if (relation === "inside" && !thing.shape && boxArea(thing.box) > 0.5 * boxArea(anchor.box)) return 0;
   const at = placer([thing, ...anchors]);
@@ -76,7 +76,7 @@ export function relationFit(relation: RelationName, thing: Thing, anchors: Thing
   const inMetres = thing.place && anchors.every(({ place }) => place);
   /** Only then are the two things' middles known well enough to tell "on" from "behind". */
   const isMeasured = Boolean(thing.shape && anchor.shape);
-  const widthOf = ({ shape, place, box }: Thing): number =>
+  const widthOf = ({ shape, place, box }: SceneObject): number =>
     inMetres ? (shape?.sidesM[0] ?? place!.metresPerPixel * (box.x2 - box.x1)) : box.x2 - box.x1;
   /** 1 where the two would about touch. */
   const gap = apart / ((widthOf(thing) + widthOf(anchor)) / 2);
@@ -89,7 +89,7 @@ export function relationFit(relation: RelationName, thing: Thing, anchors: Thing
       ramp(along / Math.hypot(along, past), 0.1, 0.6) * closeness * (1 - 0.2 * ramp(Math.abs(aside) / apart, 0.5, 1))
     );
   };
-  const stacked = (top: Thing, bottom: Thing): number =>
+  const stacked = (top: SceneObject, bottom: SceneObject): number =>
     ramp(shareInside(top.box, { ...bottom.box, y1: bottom.box.y1 - (top.box.y2 - top.box.y1) }), 0.3, 0.6) *
     (isMeasured && !bottom.surface ? ramp(gap, 0.8, 0.5) : 1);
   const isSmall = !isMeasured && 2 * boxArea(thing.box) < boxArea(anchor.box);

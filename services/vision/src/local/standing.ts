@@ -2,20 +2,20 @@
 import { bestFirst, boxArea, type Size } from "@robot-control/geometry";
 import { ROOM_NOUNS } from "../language/everyday-nouns.ts";
 import { areApart, isWithin } from "./evidence.ts";
-import type { Thing } from "./thing.ts";
+import type { SceneObject } from "./scene-object.ts";
 import { PRESENCE, SURE } from "./thresholds.ts";
 
-const scoreOf = ({ names }: Thing): number => Math.max(0, ...names.values());
+const scoreOf = ({ names }: SceneObject): number => Math.max(0, ...names.values());
 
 /** Corrects the presence of `all`, and gives a function that tells the standing of any further thing among them. */
-export function weighByName(all: Thing[], image: Size): (thing: Thing) => Thing {
-  const roomOf = ({ box, names }: Thing): Thing["room"] =>
+export function weighByName(all: SceneObject[], image: Size): (thing: SceneObject) => SceneObject {
+  const roomOf = ({ box, names }: SceneObject): SceneObject["room"] =>
     ROOM_NOUNS.get(bestFirst([...names], ([, score]) => score)[0]?.[0] ?? "") ??
     (boxArea(box) > 0.6 * image.width * image.height ? "all" : undefined);
   const things = all.filter(({ surface }) => !surface);
   const named = things.filter((thing) => !roomOf(thing) && scoreOf(thing) > SURE);
   const solids = named.filter(({ shape, presence }) => shape && presence > SURE);
-  function isGroup(thing: Thing): boolean {
+  function isGroup(thing: SceneObject): boolean {
     if (thing.shape) return false;
     const members = named.filter(
       (it) => isWithin(it.box, thing.box) && (solids.includes(it) || scoreOf(it) >= scoreOf(thing)),
@@ -26,7 +26,7 @@ export function weighByName(all: Thing[], image: Size): (thing: Thing) => Thing 
     );
   }
   const wholes = named.filter((thing) => !isGroup(thing));
-  const weigh = (thing: Thing): Thing =>
+  const weigh = (thing: SceneObject): SceneObject =>
     Object.assign(thing, {
       room: roomOf(thing),
       isPart: wholes.some(({ box }) => isWithin(thing.box, box)),

@@ -2,10 +2,10 @@ import { bestFirst, boxArea, ramp, shareInside } from "@robot-control/geometry";
 import { logitOf, type Proposal } from "../detector/owl.ts";
 import type { Description } from "../language/description.ts";
 import { type Clues, cropClues, expectsSeveral, firstClues, type Listed, oddsOf } from "./evidence.ts";
+import { bestBoxes, type FrameEmbeddings } from "./frame-embeddings.ts";
 import type { Reading } from "./reading.ts";
+import type { Fit, SceneObject, Setting } from "./scene-object.ts";
 import { postureFit } from "./shape-fit.ts";
-import { bestBoxes, type Sight } from "./sight.ts";
-import type { Fit, Setting, Thing } from "./thing.ts";
 import {
   ANCHORED,
   LIKE_THE_BEST,
@@ -25,7 +25,7 @@ import {
 
 interface Weighed {
   proposal: Proposal;
-  thing: Thing;
+  thing: SceneObject;
   clues: Partial<Clues>;
   odds: number;
   isChecked: boolean;
@@ -34,29 +34,34 @@ interface Weighed {
 const chance = (odds: number): number => 1 / (1 + Math.exp(-odds));
 
 /** OWL-ViT's best boxes for a phrase. With `wholes`, only parts of those things count. */
-function shortlist(sight: Sight, description: Description, reading: Reading, wholes?: Thing[]): Weighed[] {
+function shortlist(
+  embeddings: FrameEmbeddings,
+  description: Description,
+  reading: Reading,
+  wholes?: SceneObject[],
+): Weighed[] {
   const isPart = ({ box }: Proposal): boolean =>
     wholes?.some((whole) => shareInside(box, whole.box) > 0.6 && boxArea(box) < 0.6 * boxArea(whole.box)) ?? true;
-  const all = sight.proposals.filter(isPart).map((proposal): Listed => {
+  const all = embeddings.proposals.filter(isPart).map((proposal): Listed => {
     const [owlWords, owlKind] = [logitOf(proposal, reading.proposer.looks), logitOf(proposal, reading.proposer.kind)];
     const owlKin = Math.max(...reading.kin.map((at) => proposal.nounLogits[at]!));
     return { proposal, box: proposal.box, owlWords, owlKin, score: owlWords + Math.max(owlKind, owlKin - 1) };
   });
   return bestBoxes(all, ({ score }) => score, SHORTLIST).map((listed, _, best) => {
-    const thing = sight.thingOf(listed.proposal);
+    const thing = embeddings.thingOf(listed.proposal);
     const clues = firstClues(listed, best, thing, description, reading);
     return { proposal: listed.proposal, thing, clues, odds: oddsOf(clues, WEIGHTS.unchecked), isChecked: false };
   });
 }
 
-async function check(sight: Sight, weighed: Weighed, reading: Reading): Promise<void> {
-  Object.assign(weighed.clues, cropClues(await sight.cropOf(weighed.proposal), sight.reader.models, reading));
+async function check(embeddings: FrameEmbeddings, weighed: Weighed, reading: Reading): Promise<void> {
+  Object.assign(weighed.clues, cropClues(await embeddings.cropOf(weighed.proposal), embeddings.reader.models, reading));
   [weighed.odds, weighed.isChecked] = [oddsOf(weighed.clues, WEIGHTS.checked), true];
 }
 
 /** Has SigLIP look at the likeliest boxes, until the rest are out of the running. */
 async function checkTheLikeliest(
-  sight: Sight,
+  embeddings: FrameEmbeddings,
   all: Weighed[],
   description: Description,
   reading: Reading,
@@ -69,7 +74,7 @@ async function checkTheLikeliest(
   for (const [rank, { weighed, promised }] of queue.slice(0, MOST_CHECKS.unanswered).entries()) {
     const hasAnswer = all.some(isAnswer);
     if (hasAnswer && (rank >= MOST_CHECKS[among] || promised < queue[0]!.promised - OUT_OF_THE_RUNNING[among])) return;
-    await check(sight, weighed, reading);
+    await check(embeddings, weighed, reading);
   }
 }
 
@@ -79,17 +84,17 @@ const isBarred = ({ clues, isChecked }: Weighed): boolean =>
 
 /** How the likeliest boxes stand against a description, by the models of words. */
 export async function wordFits(
-  sight: Sight,
+  embeddings: FrameEmbeddings,
   description: Description,
   setting: Setting,
   isAnchor: boolean,
 ): Promise<Fit[]> {
-  const reading = await sight.reader.read(description);
-  const all = shortlist(sight, description, reading, setting.wholes);
+  const reading = await embeddings.reader.read(description);
+  const all = shortlist(embeddings, description, reading, setting.wholes);
   const limits = ODDS[reading.checker ? "full" : "small"];
   const sure = limits.sure - (isAnchor ? PRESUMED : 0);
   const isAnswer = (it: Weighed): boolean => it.isChecked && it.odds > sure && setting.fit(it.thing) >= SURE;
-  if (reading.checker) await checkTheLikeliest(sight, all, description, reading, setting, isAnswer);
+  if (reading.checker) await checkTheLikeliest(embeddings, all, description, reading, setting, isAnswer);
 
   const judged = all.filter(({ isChecked }) => isChecked || !reading.checker);
   const fitOf = ({ thing }: Weighed): number => setting.fit(thing) * postureFit(thing, description);

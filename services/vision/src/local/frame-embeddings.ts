@@ -5,22 +5,22 @@ import type { Detection } from "../detector/model.ts";
 import type { Proposal } from "../detector/owl.ts";
 import { EVERYDAY_NOUNS, ROOM_NOUNS } from "../language/everyday-nouns.ts";
 import type { Reader } from "./reading.ts";
-import type { Thing } from "./thing.ts";
+import type { SceneObject } from "./scene-object.ts";
 import { NAMING_LOGIT, SAME_THING_IOU, THING_LOGITS } from "./thresholds.ts";
 
 /** What the models of words have seen of one frame. It grows with each query, so later ones are quicker. */
-export class Sight {
-  readonly #things = new Map<Proposal, Thing>();
+export class FrameEmbeddings {
+  readonly #things = new Map<Proposal, SceneObject>();
   readonly #crops = new Map<Proposal, Embedding>();
 
   constructor(
     readonly reader: Reader,
     readonly proposals: Proposal[],
     private readonly picture: Picture,
-    private readonly thingIn: (detection: Detection) => Thing,
+    private readonly thingIn: (detection: Detection) => SceneObject,
   ) {}
 
-  thingOf(proposal: Proposal): Thing {
+  thingOf(proposal: Proposal): SceneObject {
     if (!this.#things.has(proposal)) this.#things.set(proposal, this.thingIn(detectionOf(proposal)));
     return this.#things.get(proposal)!;
   }

@@ -2,7 +2,7 @@ import type { BoxMask, Shape, ShapeName, Tone } from "@robot-control/depth";
 import { type Box, bestFirst } from "@robot-control/geometry";
 import type { NamedColour } from "../colour/names.ts";
 import type { SurfaceName } from "../language/nouns.ts";
-import type { Sight } from "./sight.ts";
+import type { FrameEmbeddings } from "./frame-embeddings.ts";
 
 /** Where a thing is, in metres from the camera, with the camera's tilt taken out. */
 export interface Place {
@@ -14,7 +14,7 @@ export interface Place {
 }
 
 /** All that is known of one thing in a frame, whatever the query. */
-export interface Thing {
+export interface SceneObject {
   box: Box;
   /** Unset where depth does not set it apart. */
   mask?: BoxMask | undefined;
@@ -42,22 +42,22 @@ export interface Thing {
 }
 
 export interface Scene {
-  things: Thing[];
+  things: SceneObject[];
   /** The picture's, in pixels. */
   width: number;
   hasDepth: boolean;
   /** What the detector could have named. Empty if it did not run. */
   classes: readonly string[];
   /** Set where models of words answer. */
-  sight?: Sight | undefined;
+  embeddings?: FrameEmbeddings | undefined;
 }
 
 /** What a phrase says of where a thing is. */
 export interface Setting {
   /** From 0 to 1. */
-  fit(thing: Thing): number;
+  fit(thing: SceneObject): number;
   /** The things that it is a part of, if it is one. */
-  wholes?: Thing[] | undefined;
+  wholes?: SceneObject[] | undefined;
   /** Its anchors were found, so a thing that is where the phrase says is the likelier for it. */
   isAnchored: boolean;
   unchecked: string[];
@@ -65,7 +65,7 @@ export interface Setting {
 
 /** How one thing stands against a whole phrase. */
 export interface Fit {
-  thing: Thing;
+  thing: SceneObject;
   /** How surely it is what the phrase names, from 0 to 1. */
   sure: number;
   /** It fits as well as the best does, within the noise. */
@@ -86,13 +86,13 @@ const SHAPE_WORDS: Record<ShapeName, string> = {
   bowl: "bowl-like thing",
 };
 
-export function clearestShape({ shape }: Thing): ShapeName | undefined {
+export function clearestShape({ shape }: SceneObject): ShapeName | undefined {
   const [best] = bestFirst(Object.entries(shape?.like ?? {}), ([, like]) => like);
   return best && best[1] >= 0.5 ? (best[0] as ShapeName) : undefined;
 }
 
 /** Such as "yellow box-like thing, 12 × 5 × 4 cm". Depth's word comes first, as a detector must pick from its classes. */
-export function describeThing(thing: Thing, checkedKind?: string): string {
+export function describeObject(thing: SceneObject, checkedKind?: string): string {
   const [first, second] = thing.colours;
   const colour = second!.prominence > 0.7 * first!.prominence ? `${first!.name} and ${second!.name}` : first!.name;
   const [name, score = 0] = bestFirst([...thing.names], (entry) => entry[1])[0] ?? [];

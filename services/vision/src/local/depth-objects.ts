@@ -28,15 +28,15 @@ import {
 } from "@robot-control/geometry";
 import { coloursOf } from "../colour/names.ts";
 import type { SurfaceName } from "../language/nouns.ts";
-import type { Place, Thing } from "./thing.ts";
+import type { Place, SceneObject } from "./scene-object.ts";
 
 /** What depth shows, and how to read it for a box that the detector found. */
 export interface DepthView {
-  things: Thing[];
+  things: SceneObject[];
   /** Those of the cells that do not show the room. */
   offSurfaces(cells: number[]): number[];
   /** Empty if the cells have no depth. */
-  whereIs(cells: number[]): Pick<Thing, "place" | "standsOn">;
+  whereIs(cells: number[]): Pick<SceneObject, "place" | "standsOn">;
 }
 
 export const TONES_PER_THING = 251;
@@ -67,8 +67,8 @@ export async function viewDepth(depth: DepthMap, palette: Palette, baseFromCamer
     if (baseFromCamera) return transformPoint(baseFromCamera, middle)[2] > HIGHEST_FLOOR_M ? "raised" : "floor";
     return levels.some(({ cells }) => dot(middleOf(cells), up) < dot(middle, up) - 0.1) ? "raised" : undefined;
   }
-  const footing = (surface: Surface | undefined): Thing["standsOn"] => surface && (nameOf(surface) ?? "level");
-  const looks = (cells: number[]): Pick<Thing, "tones" | "colours" | "names"> => {
+  const footing = (surface: Surface | undefined): SceneObject["standsOn"] => surface && (nameOf(surface) ?? "level");
+  const looks = (cells: number[]): Pick<SceneObject, "tones" | "colours" | "names"> => {
     const tones = palette.tonesOf(cells, TONES_PER_THING);
     return { tones, colours: coloursOf(tones), names: new Map() };
   };
@@ -76,7 +76,7 @@ export async function viewDepth(depth: DepthMap, palette: Palette, baseFromCamer
     Math.min(x1, y1, depth.camera.width - x2, depth.camera.height - y2) <= 2 * cloud.step;
 
   const solids = findSolids(cloud, palette, structure).map(
-    ({ box, cells, inner, centre, shape, support, definition }): Thing => {
+    ({ box, cells, inner, centre, shape, support, definition }): SceneObject => {
       const presence = definition * (support ? 1 : 0.75) * (atEdge(box) ? ramp(inner.length, -600, 900) : 1);
       return {
         box,
@@ -90,7 +90,7 @@ export async function viewDepth(depth: DepthMap, palette: Palette, baseFromCamer
       };
     },
   );
-  const surfaces = levels.flatMap((level): Thing[] => {
+  const surfaces = levels.flatMap((level): SceneObject[] => {
     const surface = nameOf(level);
     const { cells } = level;
     return surface

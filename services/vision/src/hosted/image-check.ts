@@ -11,7 +11,7 @@ export type Chat = (jpeg: Uint8Array, prompt: string, call: CallContext) => Prom
 const PROMPT = "What colour is this image? Answer with one word.";
 
 /** The weakest model can name a plain colour, and a blind one would hardly guess this one. */
-export async function testSight(chat: Chat, call: CallContext): Promise<"sees" | "blind" | "unclear"> {
+export async function checkImageInput(chat: Chat, call: CallContext): Promise<"sees" | "blind" | "unclear"> {
   const plain = await toJpeg(sharp({ create: { width: 448, height: 448, channels: 3, background: "#8020c0" } }));
   const reply = finalText(await chat(plain, PROMPT, call)).toLowerCase();
   if (/purple|violet|紫/.test(reply)) return "sees";
@@ -29,7 +29,7 @@ export function watchingForDrops(complete: Complete): Chat {
     const { text, promptTokens = 0 } = await complete(jpeg, prompt, call);
     const isWordsAlone = promptTokens > prompt.length / 8 && promptTokens < prompt.length / 2;
     if (isWordsAlone && !isTrusted) {
-      if ((await testSight(unwatched, call)) === "blind") throw droppedPicture();
+      if ((await checkImageInput(unwatched, call)) === "blind") throw droppedPicture();
       isTrusted = true;
     }
     return text;
