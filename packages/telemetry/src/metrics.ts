@@ -1,8 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
-import type { Operation } from "./request.ts";
-import type { Sink } from "./start.ts";
+import type { Operation, Sink } from "./request.ts";
 
 const BUCKETS_S = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60];
 /** The library's 10 ms would wake an idle process a hundred times a second. */

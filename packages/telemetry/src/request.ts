@@ -25,6 +25,11 @@ export interface Observation {
 
 export type Observer = (operation: Operation, request: Request) => Observation;
 
+export interface Sink {
+  readonly observe: Observer;
+  close(): Promise<void>;
+}
+
 export interface Activity {
   readonly request: Request;
   /** Whatever the work logs or calls belongs to the request. */

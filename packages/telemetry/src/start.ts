@@ -1,4 +1,4 @@
-import { type Observer, observers } from "./request.ts";
+import { observers, type Sink } from "./request.ts";
 
 export interface TelemetrySettings {
   readonly otlp_endpoint?: string | undefined;
@@ -20,11 +20,6 @@ const PORT_OFFSETS = {
 };
 
 export type ProcessName = keyof typeof PORT_OFFSETS;
-
-export interface Sink {
-  readonly observe: Observer;
-  close(): Promise<void>;
-}
 
 /** Loads only the libraries that the settings ask for. A fault in either is no reason to keep a robot from starting. */
 export async function startTelemetry(

@@ -10,7 +10,7 @@ import { setGlobalErrorHandler, W3CTraceContextPropagator } from "@opentelemetry
 import { OTLPTraceExporter } from "@opentelemetry/exporter-trace-otlp-http";
 import { resourceFromAttributes } from "@opentelemetry/resources";
 import { BasicTracerProvider, BatchSpanProcessor } from "@opentelemetry/sdk-trace-base";
-import type { Sink } from "./start.ts";
+import type { Sink } from "./request.ts";
 
 /** Also the longest that a collector which is gone can hold up a shutdown. */
 const EXPORT_TIMEOUT_MS = 2000;

@@ -2,8 +2,9 @@
 import { createLogger } from "@robot-control/config";
 import { EXIT_FAILED } from "../usage-error.ts";
 import type { ChildMessage, ChildOrder } from "./child.ts";
-import { type ChildName, type Duties, LOADERS, type Start } from "./duties.ts";
+import type { ChildName, Duties, Start } from "./duties.ts";
 import { runUntilStopped } from "./lifetime.ts";
+import { LOADERS } from "./loaders.ts";
 
 const tell = (message: ChildMessage<ChildName>): Promise<unknown> =>
   new Promise((sent) => process.send?.(message, sent));

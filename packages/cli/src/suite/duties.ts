@@ -28,17 +28,3 @@ export type Start<Name extends ChildName> = (
   context: ChildContext<Name>,
   parts: Parts,
 ) => Promise<Duties[Name]["ready"]>;
-
-async function alone<Ready>(name: "motion" | "watchdog") {
-  const [{ startAlone }] = await Promise.all([import("./alone.ts"), import("@robot-control/motion")]);
-  return ({ settings, log }: { settings: Settings; log: Logger }, parts: Parts) =>
-    startAlone(name, { settings, log: log.child({ service: name }) }, parts) as Promise<Ready>;
-}
-
-/** Each loads only its own code. */
-export const LOADERS: { [Name in ChildName]: () => Promise<Start<Name>> } = {
-  motion: () => alone("motion"),
-  watchdog: () => alone("watchdog"),
-  sight: async () => (await import("./sight.ts")).startSight,
-  "sim-camera": async () => (await import("./sim-camera.ts")).startSimCameraOnRos,
-};

@@ -3,7 +3,8 @@ import type { PlanarPose } from "@robot-control/geometry";
 import { seenFrom } from "@robot-control/kinematics";
 import type { MotionSettings } from "../control/plan.ts";
 import type { Failure } from "../failure.ts";
-import type { Lidar, Scan } from "../senses/lidar.ts";
+import type { Lidar } from "../senses/lidar.ts";
+import type { Scan } from "../senses/scan.ts";
 import type { Senses } from "../senses/senses.ts";
 import { stillShare } from "../senses/stillness.ts";
 

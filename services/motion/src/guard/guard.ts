@@ -16,7 +16,8 @@ import {
 } from "@robot-control/kinematics";
 import type { MotionSettings } from "../control/plan.ts";
 import { degrees, rounded } from "../failure.ts";
-import type { Lidar, Scan } from "../senses/lidar.ts";
+import type { Lidar } from "../senses/lidar.ts";
+import type { Scan } from "../senses/scan.ts";
 import type { Senses } from "../senses/senses.ts";
 import { type Coverage, coverageOf } from "./coverage.ts";
 

@@ -1,5 +1,5 @@
 import { into, outOf, seenFrom } from "@robot-control/kinematics";
-import type { Scan } from "./lidar.ts";
+import type { Scan } from "./scan.ts";
 import { runsOf } from "./scan-view.ts";
 
 /** An edge that should have shifted this far has really had to. In a turn, a scan's time leaves more doubt. */

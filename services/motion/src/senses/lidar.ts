@@ -5,20 +5,9 @@ import { degrees, rounded } from "../failure.ts";
 import { DeadBeams } from "./dead-beams.ts";
 import { FaultLog } from "./fault-log.ts";
 import type { Odometer } from "./odometer.ts";
+import type { Scan } from "./scan.ts";
 import { type Ranges, type ScanView, viewOf } from "./scan-view.ts";
 import { StampClock } from "./stamp-clock.ts";
-
-export interface Scan {
-  readonly view: ScanView;
-  /** When it was taken, on our clock. */
-  readonly timeS: number;
-  /** Odometry's, at that time. */
-  readonly pose: PlanarPose;
-  /** False while odometry is silent. Such a scan still guards, but is not compared with others or remembered. */
-  readonly isPlaced: boolean;
-  /** Where these very ranges were first measured, which is elsewhere if the driver repeats them under new stamps. */
-  readonly measuredFrom: PlanarPose;
-}
 
 export interface ScanArrival {
   readonly ranges: Ranges;

@@ -1,5 +1,5 @@
 import { into, outOf, type Point } from "@robot-control/kinematics";
-import type { Scan } from "./lidar.ts";
+import type { Scan } from "./scan.ts";
 
 interface Trace {
   /** In the odometry frame. */

@@ -1,7 +1,7 @@
 import { fromPlanar, type PlanarPose, type Random, wrapAngle } from "@robot-control/geometry";
+import type { SimulatedBase, SimulatedLidar, World } from "@robot-control/sim";
 import type { Ranges } from "../senses/scan-view.ts";
 import type { Senses } from "../senses/senses.ts";
-import type { Rig } from "./simulated-move.ts";
 
 export interface Message<Data> {
   readonly data: Data;
@@ -18,6 +18,15 @@ export interface Faults {
   readonly scan?: Fault<Ranges> | undefined;
 }
 
+export interface SensorRig {
+  readonly base: SimulatedBase;
+  readonly lidar?: SimulatedLidar | SimulatedLidar[];
+  readonly world?: World;
+  readonly odometryPeriodS?: number;
+  /** What happens to the sensors' messages. Their times count from the start of the move. */
+  readonly faults?: Faults;
+}
+
 const SCAN_PERIOD_S = 0.1;
 /** The machine's clock at the simulation's zero. */
 const EPOCH_S = 1e6;
@@ -28,7 +37,7 @@ export class SensorLink {
 
   constructor(
     senses: Senses,
-    private readonly rig: Rig,
+    private readonly rig: SensorRig,
     startS: number,
     random: Random,
   ) {

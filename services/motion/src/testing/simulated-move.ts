@@ -2,25 +2,18 @@ import { settingsWith } from "@robot-control/config";
 import { Direction, FailureCode } from "@robot-control/contracts/common";
 import { type PlanarPose, seededRandom } from "@robot-control/geometry";
 import type { Velocity } from "@robot-control/kinematics";
-import type { SimulatedBase, SimulatedLidar, World } from "@robot-control/sim";
 import { AxisMove } from "../control/axis-move.ts";
 import type { Behaviour } from "../control/behaviour.ts";
 import { type Command, type MotionSettings, type Plan, planMove } from "../control/plan.ts";
 import { CONTROL_PERIOD_S, type Outcome, Runner } from "../control/runner.ts";
 import { refused } from "../drive-base.ts";
 import { Senses } from "../senses/senses.ts";
-import { type Faults, SensorLink } from "./sensor-link.ts";
+import { SensorLink, type SensorRig } from "./sensor-link.ts";
 
-export interface Rig {
-  readonly base: SimulatedBase;
+export interface Rig extends SensorRig {
   readonly settings?: Partial<MotionSettings>;
-  readonly lidar?: SimulatedLidar | SimulatedLidar[];
-  readonly world?: World;
-  readonly odometryPeriodS?: number;
   /** Sets the sensors' phases and the loop's jitter. */
   readonly seed?: number;
-  /** What happens to the sensors' messages. Their times count from the start of the move. */
-  readonly faults?: Faults;
   /** How long the sensors are heard before the move. */
   readonly warmUpS?: number;
   /** In place of the command's own. */

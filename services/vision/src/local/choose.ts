@@ -4,24 +4,12 @@ import { areApart, isWithin } from "./evidence.ts";
 import { byOrder } from "./order.ts";
 import { distinct, groupOf, mingled, thingsOf, worthShowing } from "./ranking.ts";
 import { isForeign } from "./reading.ts";
-import type { Fit, Scene, SceneObject } from "./scene-object.ts";
+import type { Choice, Fit, Scene } from "./scene.ts";
+import type { SceneObject } from "./scene-object.ts";
 import { settingOf } from "./setting.ts";
 import { canCheck, shapeFits } from "./shape-fit.ts";
 import { SURE } from "./thresholds.ts";
 import { wordFits } from "./word-fit.ts";
-
-export interface Choice {
-  verdict: "found" | "unsure" | "absent";
-  /** With "found": the thing, and then the others that fit. */
-  matches: SceneObject[];
-  /** What the phrase most likely means, even if that is not sure. */
-  likely: SceneObject[];
-  /** What stands out or may fit, the likeliest first. */
-  ranked: SceneObject[];
-  unchecked: string[];
-  /** With "unsure": what stood in the way. */
-  doubt?: "noun" | "wording" | "several" | "weak";
-}
 
 /** Depth knows a floor or a table top best, and "the nearest thing" gives the models nothing to look for. */
 function needsWords({ embeddings, things }: Scene, { noun, unknown, looks }: Description): boolean {

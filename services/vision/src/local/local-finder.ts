@@ -10,10 +10,11 @@ import { excerpt } from "../hosted/model-error.ts";
 import { type Description, describedBy } from "../language/description.ts";
 import { withoutTypos } from "../language/typos.ts";
 import { tidy } from "../language/words.ts";
-import { type Choice, choose } from "./choose.ts";
+import { analyse } from "./analyse.ts";
+import { choose } from "./choose.ts";
 import { Reader } from "./reading.ts";
-import { analyse } from "./scene.ts";
-import { describeObject, type Scene, type SceneObject } from "./scene-object.ts";
+import type { Choice, Scene } from "./scene.ts";
+import { describeObject, type SceneObject } from "./scene-object.ts";
 
 /** A scene takes about 5 MB. */
 const CACHED_SCENES = 8;

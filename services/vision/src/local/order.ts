@@ -3,7 +3,8 @@ import { bestFirst, boxCentre, sum } from "@robot-control/geometry";
 import type { Description } from "../language/description.ts";
 import { areApart } from "./evidence.ts";
 import { thingsOf } from "./ranking.ts";
-import type { Fit, SceneObject } from "./scene-object.ts";
+import type { Fit } from "./scene.ts";
+import type { SceneObject } from "./scene-object.ts";
 import { measureFor } from "./spatial.ts";
 import { SURE } from "./thresholds.ts";
 

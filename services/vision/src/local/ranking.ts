@@ -1,7 +1,8 @@
 // Which things are shown as candidates, and in what order.
 import { type Box, bestFirst, iou } from "@robot-control/geometry";
 import { MOST_CANDIDATES } from "../answer.ts";
-import type { Fit, SceneObject } from "./scene-object.ts";
+import type { Fit } from "./scene.ts";
+import type { SceneObject } from "./scene-object.ts";
 import { SAME_THING_IOU } from "./thresholds.ts";
 
 export const thingsOf = (fits: Pick<Fit, "thing">[]): SceneObject[] => fits.map(({ thing }) => thing);

@@ -2,7 +2,6 @@ import type { BoxMask, Shape, ShapeName, Tone } from "@robot-control/depth";
 import { type Box, bestFirst } from "@robot-control/geometry";
 import type { NamedColour } from "../colour/names.ts";
 import type { SurfaceName } from "../language/nouns.ts";
-import type { FrameEmbeddings } from "./frame-embeddings.ts";
 
 /** Where a thing is, in metres from the camera, with the camera's tilt taken out. */
 export interface Place {
@@ -39,43 +38,6 @@ export interface SceneObject {
   salience: number;
   /** It lies in the background, well beyond the things at hand. */
   isAside?: boolean;
-}
-
-export interface Scene {
-  things: SceneObject[];
-  /** The picture's, in pixels. */
-  width: number;
-  hasDepth: boolean;
-  /** What the detector could have named. Empty if it did not run. */
-  classes: readonly string[];
-  /** Set where models of words answer. */
-  embeddings?: FrameEmbeddings | undefined;
-}
-
-/** What a phrase says of where a thing is. */
-export interface Setting {
-  /** From 0 to 1. */
-  fit(thing: SceneObject): number;
-  /** The things that it is a part of, if it is one. */
-  wholes?: SceneObject[] | undefined;
-  /** Its anchors were found, so a thing that is where the phrase says is the likelier for it. */
-  isAnchored: boolean;
-  unchecked: string[];
-}
-
-/** How one thing stands against a whole phrase. */
-export interface Fit {
-  thing: SceneObject;
-  /** How surely it is what the phrase names, from 0 to 1. */
-  sure: number;
-  /** It fits as well as the best does, within the noise. */
-  isAsGood: boolean;
-  /** It fits so plainly that it may be given even beside its like. */
-  isPlain: boolean;
-  /** It cannot be ruled out. */
-  isPossible: boolean;
-  /** Orders the candidates. */
-  likelihood: number;
 }
 
 const SHAPE_WORDS: Record<ShapeName, string> = {

@@ -1,7 +1,7 @@
 import { boxCentre } from "@robot-control/geometry";
 import type { Description } from "../language/description.ts";
-import type { Choice } from "./choose.ts";
-import type { Scene, SceneObject, Setting } from "./scene-object.ts";
+import type { Choice, Scene, Setting } from "./scene.ts";
+import type { SceneObject } from "./scene-object.ts";
 import { relationFit } from "./spatial.ts";
 import { SURE } from "./thresholds.ts";
 

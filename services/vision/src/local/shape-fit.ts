@@ -2,7 +2,8 @@ import { bestFirst, iou, ramp } from "@robot-control/geometry";
 import { type Colour, prominence } from "../colour/names.ts";
 import type { Description } from "../language/description.ts";
 import type { Noun } from "../language/nouns.ts";
-import { clearestShape, type Fit, type Scene, type SceneObject, type Setting } from "./scene-object.ts";
+import type { Fit, Scene, Setting } from "./scene.ts";
+import { clearestShape, type SceneObject } from "./scene-object.ts";
 import { AS_GOOD, PLAINLY, SURE, WORTH_A_LOOK } from "./thresholds.ts";
 
 /** How one thing stands against a description's own words. Each runs from 0 to 1. */

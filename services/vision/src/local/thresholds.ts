@@ -1,5 +1,5 @@
 // Every number that decides between a box, `unsure` and `not_found`. docs/vision-evaluation.md says how they were set.
-import type { Weights } from "./evidence.ts";
+import type { Weights } from "./clues.ts";
 
 /** A thing fits when its kind, its colour and its setting together come to this. */
 export const SURE = 0.5;
@@ -41,7 +41,7 @@ export const ODDS = {
   full: { possible: -3.2, sure: -0.7, plain: 2 },
   small: { possible: -2.5, sure: 0, plain: 2 },
 };
-/** A logistic regression over the clues in evidence.ts, before SigLIP's check and after it. */
+/** A logistic regression over the clues in clues.ts, before SigLIP's check and after it. */
 export const WEIGHTS: Record<"unchecked" | "checked", Weights> = {
   unchecked: {
     base: -1.89,

@@ -1,10 +1,12 @@
 import { bestFirst, boxArea, ramp, shareInside } from "@robot-control/geometry";
 import { logitOf, type Proposal } from "../detector/owl.ts";
 import type { Description } from "../language/description.ts";
-import { type Clues, cropClues, expectsSeveral, firstClues, type Listed, oddsOf } from "./evidence.ts";
+import type { Clues } from "./clues.ts";
+import { cropClues, expectsSeveral, firstClues, type Listed, oddsOf } from "./evidence.ts";
 import { bestBoxes, type FrameEmbeddings } from "./frame-embeddings.ts";
 import type { Reading } from "./reading.ts";
-import type { Fit, SceneObject, Setting } from "./scene-object.ts";
+import type { Fit, Setting } from "./scene.ts";
+import type { SceneObject } from "./scene-object.ts";
 import { postureFit } from "./shape-fit.ts";
 import {
   ANCHORED,
