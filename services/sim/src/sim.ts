@@ -1,8 +1,9 @@
 import type { Logger } from "@robot-control/config";
-import { type BaseNode, type BaseNodeOptions, startBaseNode } from "./base/base-node.ts";
-import type { Scene } from "./camera/camera-node.ts";
+import { type BaseNode, type BaseNodeOptions, startBaseNode } from "./base-node.ts";
 import { DEFAULT_LENS, type Lens } from "./camera/lens.ts";
 import { DEFAULT_WORLD } from "./default-world.ts";
+import type { Hosts, Scene } from "./devices/device.ts";
+import { closeDevices, startDevices } from "./devices/table.ts";
 import type { World } from "./world.ts";
 
 export interface SimOptions extends Omit<BaseNodeOptions, "world"> {
@@ -34,4 +35,12 @@ export function startSim({ log, world = DEFAULT_WORLD, ...options }: SimOptions)
       base.setWorld(next);
     },
   };
+}
+
+export type SimCameraOptions = Hosts["camera"];
+
+/** Starts the devices that work on images. */
+export function startSimCamera(host: SimCameraOptions): { close(): Promise<void> } {
+  const devices = startDevices("camera", host);
+  return { close: () => closeDevices(devices) };
 }

@@ -2,26 +2,11 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { Worker } from "node:worker_threads";
-import type { Settings } from "@robot-control/config";
-import { BODY_FROM_OPTICAL, type PlanarPose, rotationFromRpy } from "@robot-control/geometry";
-import { header, type Ros, toTransformStamped } from "@robot-control/ros";
-import type { World } from "../world.ts";
-import { DEFAULT_LENS as lens } from "./lens.ts";
-import type { Rendering, RenderJob } from "./render-worker.ts";
-
-export interface Scene {
-  readonly world: World;
-  readonly pose: PlanarPose;
-  /** On the base's clock. */
-  readonly stampS: number;
-}
-
-export interface SimCameraOptions {
-  readonly ros: Ros;
-  readonly settings: Settings;
-  /** Asks the base, which is in another process. If that has gone, it never settles. */
-  readonly scene: () => Promise<Scene>;
-}
+import { BODY_FROM_OPTICAL, rotationFromRpy } from "@robot-control/geometry";
+import { header, toTransformStamped } from "@robot-control/ros";
+import { DEFAULT_LENS as lens } from "../camera/lens.ts";
+import type { Rendering, RenderJob } from "../camera/render-worker.ts";
+import { type Device, type Hosts, isRead, type Running, type Scene } from "./device.ts";
 
 const FRAME_PERIOD_MS = 50;
 const [BODY_FRAME, OPTICAL_FRAME] = ["camera_link", "camera_optical_frame"];
@@ -29,7 +14,9 @@ const [BODY_FRAME, OPTICAL_FRAME] = ["camera_link", "camera_optical_frame"];
 const WORKER_URL = new URL("camera/render-worker.js", import.meta.resolve("@robot-control/sim"));
 
 /** Publishes what the camera sees while somebody listens. It renders in a worker, as `up --sim` shares a thread with vision. */
-export function startSimCamera({ ros, settings, scene }: SimCameraOptions): { close(): Promise<void> } {
+export const camera: Device<"camera"> = { host: "camera", isFitted: ({ sim }) => sim.camera, start };
+
+function start({ ros, settings, scene }: Hosts["camera"]): Running {
   const { width, height, focalPx } = lens;
   const { color_topic, depth_topic, color_info_topic, depth_info_topic } = settings.camera;
   const qos = { reliable: true, depth: 2 };
@@ -73,7 +60,7 @@ export function startSimCamera({ ros, settings, scene }: SimCameraOptions): { cl
     for (let seed = settings.sim.seed; isRunning; ) {
       const period = sleep(FRAME_PERIOD_MS);
       // The first picture is rendered unasked, so that the first call does not wait for a cold worker.
-      if (!last || [color_topic, depth_topic].some((topic) => ros.subscribersOf(topic).length > 0)) {
+      if (!last || [color_topic, depth_topic].some((topic) => isRead(ros, topic))) {
         const { stampS, ...shown } = await scene();
         if (!last || !isDeepStrictEqual(shown, last.shown)) {
           worker.postMessage({ ...shown, lens, seed: seed++ } satisfies RenderJob);
