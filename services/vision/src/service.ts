@@ -1,4 +1,4 @@
-import type { Logger, Settings } from "@robot-control/config";
+import type { Logger, ModelStore, Settings } from "@robot-control/config";
 import { VisionService } from "@robot-control/contracts/vision";
 import type { Box } from "@robot-control/geometry";
 import type { Ros } from "@robot-control/ros";
@@ -14,6 +14,8 @@ export interface VisionOptions {
   settings: Settings;
   /** Without it, nothing is published. */
   ros?: Ros | undefined;
+  /** Answers `GetModel`, `SetModel` and `TestModel`. Without it they are unimplemented. */
+  modelStore: ModelStore | undefined;
   log: Logger;
   /** `host:port`. */
   listen: string;
@@ -30,7 +32,7 @@ export interface RunningVision extends RunningService {
 const corners = ({ x1 = 0, y1 = 0, x2 = 0, y2 = 0 }: Partial<Box> = {}): Box => ({ x1, y1, x2, y2 });
 
 /** Serves at once. The detector loads, or downloads, in the background. */
-export async function startVision({ settings, ros, log, listen }: VisionOptions): Promise<RunningVision> {
+export async function startVision({ settings, ros, modelStore, log, listen }: VisionOptions): Promise<RunningVision> {
   let pipeline = buildPipeline(settings, log);
   const gate = new Gate();
   gate.setLimits(settings.vision);
@@ -81,7 +83,7 @@ export async function startVision({ settings, ros, log, listen }: VisionOptions)
         return { ...answer, ignoresDepth: mode === "OnlyOnline" };
       });
     },
-    ...modelHandlers(() => current, reconfigure),
+    ...modelHandlers(modelStore, () => current, reconfigure),
     getStatus() {
       const { settings, detector } = pipeline;
       return {

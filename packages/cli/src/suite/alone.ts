@@ -1,4 +1,4 @@
-import type { Logger, Settings } from "@robot-control/config";
+import { type Logger, ModelStore, type Settings } from "@robot-control/config";
 import { isRosSourced, listenOnUdp, type Ros } from "@robot-control/ros";
 import { serverCredentials } from "@robot-control/rpc";
 import { startTelemetry } from "@robot-control/telemetry";
@@ -49,7 +49,8 @@ export async function startAlone(
     case "vision": {
       const listen = listenAddress(settings, "vision");
       const { startVision } = await import("@robot-control/vision");
-      return parts.add("services", await startVision({ settings, log, listen, ros: await joinIfSourced() })).address;
+      const options = { settings, log, listen, modelStore: new ModelStore(settings.state.dir) };
+      return parts.add("services", await startVision({ ...options, ros: await joinIfSourced() })).address;
     }
     case "pose-resolver": {
       const options = { settings, log, listen: listenAddress(settings, "pose"), cameraAddress: grpc.camera_address };

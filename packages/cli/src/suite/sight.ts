@@ -1,5 +1,5 @@
 import { startCamera } from "@robot-control/camera";
-import { withSavedModel } from "@robot-control/config";
+import { ModelStore, withSavedModel } from "@robot-control/config";
 import { startPoseResolver } from "@robot-control/pose-resolver";
 import { MemoryGraph, type Ros } from "@robot-control/ros";
 import { startTelemetry } from "@robot-control/telemetry";
@@ -37,6 +37,7 @@ export const startSight: Start<"sight"> = async (context, parts) => {
   const camera = parts.add("services", await startCamera({ ...optionsFor("camera"), frames: options.frames }));
   const cameraAddress = camera.address;
   const pose = parts.add("services", await startPoseResolver({ ...optionsFor("pose-resolver"), cameraAddress }));
-  const vision = parts.add("services", await startVision(optionsFor("vision")));
+  const modelStore = new ModelStore(settings.state.dir);
+  const vision = parts.add("services", await startVision({ ...optionsFor("vision"), modelStore }));
   return { camera: cameraAddress, pose: pose.address, vision: vision.address };
 };

@@ -48,7 +48,7 @@ const CALL = { timeoutMs: 600_000 };
 export async function evaluate({ settings, log, folders, absentFile, onTrial }: EvaluateOptions): Promise<Evaluation> {
   const cases = await readCases(folders, absentFile);
   await fetchDetector(settings);
-  const service = await startVision({ settings, log, listen: "127.0.0.1:0" });
+  const service = await startVision({ settings, modelStore: undefined, log, listen: "127.0.0.1:0" });
   const vision = connect(VisionService, service.address, settings.grpc);
   try {
     let status = await vision.getStatus({}, CALL);

@@ -15,7 +15,7 @@ export const CALL = { timeoutMs: 50_000 };
 /** A real service with a real client, for the length of one test. It has no detector unless the test asks for one. */
 export async function vision(own: PartialSettings["vision"] = {}, ros?: Ros) {
   const settings = settingsWith({ vision: { detector: "none", ...own } });
-  const service = await startVision({ settings, ros, log: silentLogger, listen: "127.0.0.1:0" });
+  const service = await startVision({ settings, ros, modelStore: undefined, log: silentLogger, listen: "127.0.0.1:0" });
   const client = connect(VisionService, service.address);
   onTestFinished(async () => {
     client.close();
