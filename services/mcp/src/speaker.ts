@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import type { Settings } from "@robot-control/config";
+import PQueue from "p-queue";
 import { ToolFailure } from "./tool-failure.ts";
 
 const MAX_WAITING = 8;
@@ -11,17 +12,14 @@ const asPlainText = (text: string): string => text.replace(/\p{Cc}/gu, " ").repl
 /** Speaks one text at a time through the speech command. The text goes to its standard input, never to a shell. */
 export class Speaker {
   readonly #closing = new AbortController();
-  #last: Promise<unknown> = Promise.resolve();
-  #waiting = 0;
+  readonly #queue = new PQueue({ concurrency: 1 });
 
   constructor(private readonly settings: Settings["tts"]) {}
 
   async say(text: string): Promise<void> {
-    if (this.#waiting >= MAX_WAITING) throw new ToolFailure("busy", `${MAX_WAITING} texts already wait to be spoken.`);
-    this.#waiting++;
-    const spoken = this.#last.then(() => this.#run(text)).finally(() => this.#waiting--);
-    this.#last = spoken.catch(() => {});
-    await spoken;
+    const { size, pending } = this.#queue;
+    if (size + pending >= MAX_WAITING) throw new ToolFailure("busy", `${MAX_WAITING} texts already wait to be spoken.`);
+    await this.#queue.add(() => this.#run(text));
   }
 
   close(): void {
@@ -34,6 +32,7 @@ export class Speaker {
     return new Promise((resolve, reject) => {
       const fail = (reason: string): void => reject(new ToolFailure("unavailable", reason));
       const child = spawn(program!, args, { stdio: ["pipe", "ignore", "pipe"], signal: this.#closing.signal });
+      // Not spawn's own timeout, whose killSignal would also make closing a SIGKILL.
       const timer = setTimeout(() => {
         child.kill("SIGKILL");
         reject(new ToolFailure("timeout", `${program} was still running after ${TIMEOUT_MS / 1000} s.`));
