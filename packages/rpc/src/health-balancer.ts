@@ -1,4 +1,6 @@
 // grpc-js has round robin, but not gRPC's client-side health checking. This policy adds the one to the other.
+// Its stable API cannot: 1.14.7 ignores `healthCheckConfig`, and `outlier_detection` counts only failed calls. With both,
+// a replica that said NOT_SERVING still got calls 20 s later. The experimental API is why package.json holds the minor.
 import {
   type ChannelOptions,
   Client,

@@ -13,7 +13,10 @@ async function endpointsOf(address: string): Promise<experimental.Endpoint[]> {
   return (v4.length > 0 ? v4 : found).map(({ address: ip }) => ({ addresses: [{ host: ip, port }] }));
 }
 
-/** gRPC's own resolvers take either one name or a list of IP addresses. This one takes a list of both. */
+/**
+ * Takes a list of names and IP addresses. In grpc-js 1.14.7 a list of names fails under both `ipv4:` and `dns:`, and
+ * `dns:` has no timer, so it misses a replica that is added while the others stay connected.
+ */
 class ReplicaResolver implements experimental.Resolver {
   readonly #addresses: string[];
   /** What each address last stood for. A name server that fails for a moment takes no replica away. */
