@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { join } from "node:path";
 import { MessageChannel } from "node:worker_threads";
-import { decoderOf } from "./cdr.ts";
+import { loadReaders } from "./cdr.ts";
 import { toSeconds } from "./conversions.ts";
 import { type EndpointInfo, loadRclnodejs } from "./rclnodejs.ts";
 import type { Closable, Endpoint, Qos, Ros } from "./ros.ts";
@@ -51,6 +51,7 @@ export function listenOnUdp(): void {
 /** Joins the real ROS 2 graph. Close the node before the process exits, which crashes while it spins. */
 export async function connectRos({ nodeName, domainId, useSimTime }: RosOptions): Promise<Ros> {
   const rclnodejs = await loadRclnodejs();
+  const readers = loadReaders();
   const context = new rclnodejs.Context(domainId === undefined ? undefined : BigInt(domainId));
   await rclnodejs.init(context, []);
   const nodeOptions = new rclnodejs.NodeOptions();
@@ -86,10 +87,10 @@ export async function connectRos({ nodeName, domainId, useSimTime }: RosOptions)
     nodeName,
     subscribe(type, topic, qos, onMessage) {
       const handle = closable(() => awake(() => node.destroySubscription(subscription)));
-      const decode = decoderOf(type);
+      const reader = readers.get(type);
       const subscription = awake(() =>
-        node.createSubscription(type, topic, { ...options(qos), isRaw: Boolean(decode) }, (message) => {
-          if (handle.isLive()) onMessage(decode ? decode(message) : message);
+        node.createSubscription(type, topic, { ...options(qos), isRaw: Boolean(reader) }, (message) => {
+          if (handle.isLive()) onMessage(reader ? reader.readMessage(message) : message);
         }),
       );
       return handle;
