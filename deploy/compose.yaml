@@ -6,6 +6,7 @@ x-environment: &environment
   ROBOT_CONTROL_STATE_DIR: *data
   ROBOT_CONTROL_URL: http://127.0.0.1:${ROBOT_CONTROL_MCP_PORT:-8000}/mcp
   ROBOT_CONTROL_GRPC_TLS_CERT: /keys/cert.pem
+  ROBOT_CONTROL_GRPC_WORLD_ADDRESS: 127.0.0.1:8055
   ROBOT_CONTROL_TELEMETRY_METRICS_PORT: 9460
 
 # At the same path as on the host, so that a picture's path opens there.
@@ -73,6 +74,11 @@ services:
     <<: *service
     command: [serve, pose-resolver]
     healthcheck: { test: [CMD, health-probe, "127.0.0.1:8053"] }
+
+  world:
+    <<: *service
+    command: [serve, world]
+    healthcheck: { test: [CMD, health-probe, "127.0.0.1:8055"] }
 
   watchdog:
     <<: *service

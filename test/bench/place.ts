@@ -34,7 +34,6 @@ async function speed() {
     settings: settingsWith(),
     log: silentLogger,
     listen: "127.0.0.1:0",
-    cameraAddress: "127.0.0.1:0",
   });
   const client = connect(PoseService, service.address);
   const rows = [];

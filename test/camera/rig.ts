@@ -69,7 +69,10 @@ export function useCameraRig() {
       listen: "127.0.0.1:0",
     };
     const cameraService = await startCamera(options);
-    const poseService = await startPoseResolver({ ...options, cameraAddress: cameraService.address });
+    const poseService = await startPoseResolver({
+      ...options,
+      settings: { ...options.settings, grpc: { ...options.settings.grpc, camera_address: cameraService.address } },
+    });
     const [camera, pose] = [connect(CameraService, cameraService.address), connect(PoseService, poseService.address)];
     onTestFinished(async () => {
       for (const part of [camera, pose, poseService, cameraService]) await part.close();

@@ -49,12 +49,12 @@ test("one call has one request id and one trace across processes, and is counted
   expect(metrics).toContain('robot_control_tool_duration_seconds_count{name="Move",outcome="out_of_range"} 1');
   expect(metrics).toContain('robot_control_tool_in_progress{name="GetBbox"} 0');
   expect(metrics).toContain("process_resident_memory_bytes");
-  const ofSight = await (await fetch(`http://127.0.0.1:${port + 1}/metrics`)).text();
-  expect(ofSight).toMatch(/grpc_server_duration_seconds_count.*CameraService\/Capture/);
+  const ofPerception = await (await fetch(`http://127.0.0.1:${port + 1}/metrics`)).text();
+  expect(ofPerception).toMatch(/grpc_server_duration_seconds_count.*CameraService\/Capture/);
 
   await Promise.all([up.stop(), vision.stop()]);
   const lines = [...up.logLines, ...vision.logLines].filter((line) => line.request_id === "job-7");
-  expect(lines.map(({ service }) => service).sort()).toEqual(["camera", "mcp", "pose-resolver", "vision"]);
+  expect(lines.map(({ service }) => service).sort()).toEqual(["camera", "mcp", "pose-resolver", "vision", "world"]);
   expect(new Set(lines.map(({ trace_id }) => trace_id))).toEqual(new Set([TRACE]));
 
   const spans = collector.spans.filter(({ traceId }) => traceId === TRACE);
@@ -63,7 +63,7 @@ test("one call has one request id and one trace across processes, and is counted
   expect(tool!.name).toBe("GetBbox");
   const served = childrenOf(tool!.spanId).flatMap(({ spanId }) => childrenOf(spanId));
   const methods = served.map(({ name }) => name.split("/")[1]).sort();
-  expect(methods).toEqual(["Capture", "GetActivity", "Locate", "ResolveObjects"]);
+  expect(methods).toEqual(["Capture", "GetActivity", "Keep", "Locate", "ResolveObjects"]);
 });
 
 test("a taken metrics port and a collector that is gone cost a warning each, and nothing else", async () => {

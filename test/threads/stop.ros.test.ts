@@ -17,7 +17,7 @@ describeOnRos("a Stop waits for no image work", () => {
     const { call } = await stack.connect();
     await until("a point is placed", async () => isSuccess(await call("GetPlacePoint", PLACE)));
 
-    const thaw = freeze(pidOf("sight", stack.log));
+    const thaw = freeze(pidOf("perception", stack.log));
     const placing = call("GetPlacePoint", PLACE);
     const { result, endedAtM } = await driveInto(FAULTS.find(({ name }) => name === "Stop")!, stack);
     expect(result).toMatchObject({ code: "cancelled" });

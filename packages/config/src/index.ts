@@ -5,6 +5,7 @@ export { HOW_TO_MAKE_A_TOKEN, isLoopback, withoutBrackets } from "./loopback.ts"
 export { ModelStore, NotSavedError, type TypedModel } from "./model-store.ts";
 export { forgetMotion, recordedMotion, recordMotion } from "./motion-record.ts";
 export { OPERATOR_ONLY, secretHider } from "./secrets.ts";
+export * from "./services.ts";
 export { type PartialSettings, type Settings, scanTopicsOf, settingsWith } from "./settings.ts";
 export { SettingsError } from "./settings-error.ts";
 export { readText } from "./sources/read-text.ts";

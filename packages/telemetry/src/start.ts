@@ -6,31 +6,17 @@ export interface TelemetrySettings {
   readonly metrics_port?: number | undefined;
 }
 
-/** One setting gives every process on a machine its own port. These never change, as scrapers are set up by them. */
-const PORT_OFFSETS = {
-  up: 0,
-  mcp: 0,
-  camera: 1,
-  sight: 1,
-  vision: 2,
-  "pose-resolver": 3,
-  motion: 4,
-  watchdog: 5,
-  sim: 6,
-};
-
-export type ProcessName = keyof typeof PORT_OFFSETS;
-
 /** Loads only the libraries that the settings ask for. A fault in either is no reason to keep a robot from starting. */
 export async function startTelemetry(
   { otlp_endpoint, metrics_host, metrics_port }: TelemetrySettings,
-  name: ProcessName,
+  /** One setting gives every process on a machine its own port. With no offset it serves no metrics. */
+  { name, metricsOffset }: { name: string; metricsOffset?: number | undefined },
   log: { warn(message: string): void },
 ): Promise<{ close(): Promise<void> }> {
   const sinks: Sink[] = [];
   if (otlp_endpoint) sinks.push((await import("./traces.ts")).startTraces(otlp_endpoint, name, log));
-  if (metrics_port) {
-    const port = metrics_port + PORT_OFFSETS[name];
+  if (metrics_port && metricsOffset !== undefined) {
+    const port = metrics_port + metricsOffset;
     try {
       sinks.push(await (await import("./metrics.ts")).serveMetrics(metrics_host, port));
     } catch (error) {

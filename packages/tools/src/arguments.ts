@@ -2,6 +2,7 @@ import { z } from "zod";
 import { DIRECTIONS } from "./results.ts";
 
 export const MAX_QUERY_CHARACTERS = 500;
+export const MAX_SPEECH_CHARACTERS = 2000;
 
 export const text = (limit: number): z.ZodString =>
   z
@@ -20,6 +21,20 @@ export const requestId = text(128)
   .describe("Only for programs that resend: a repeated id returns the first result, and does not move again.");
 
 export const thingId = text(64).optional();
+
+export const thing = z
+  .strictObject({
+    query: text(MAX_QUERY_CHARACTERS)
+      .optional()
+      .describe('One thing, such as "yellow block on the table" or "leftmost cup". Needed unless object_id is given.'),
+    object_id: thingId.describe(
+      "In place of query: a thing from a recent result, to measure from where the robot is now, even if it is out of view. It takes no new picture, so use query for a thing that may have moved.",
+    ),
+  })
+  .refine(({ query, object_id }) => query !== undefined || object_id !== undefined, {
+    path: ["query"],
+    error: "is missing. Name the thing, or give an object_id from a recent result",
+  });
 
 const CORNERS = ["x1", "y1", "x2", "y2"];
 const corner = number().min(0, "must not be below zero");

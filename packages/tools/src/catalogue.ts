@@ -1,15 +1,28 @@
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
-import { GetStatus, Move, Rotate, Stop, TTS } from "./base-tools.ts";
-import { GetBbox, GetPlacePoint, GetTargetDist, SeeWhat } from "./camera-tools.ts";
+import type { ToolDefinition } from "./definition.ts";
+import * as declared from "./tools/index.ts";
 
-export const tools = { SeeWhat, GetBbox, GetPlacePoint, Move, Stop, GetStatus, Rotate, GetTargetDist, TTS };
+export type ToolName = keyof typeof declared;
+export type Arguments<Name extends ToolName> = z.output<(typeof declared)[Name]["input"]>;
+export type Result<Name extends ToolName> = z.output<(typeof declared)[Name]["output"]>;
 
-export type ToolName = keyof typeof tools;
-export type Arguments<Name extends ToolName> = z.output<(typeof tools)[Name]["input"]>;
-export type Result<Name extends ToolName> = z.output<(typeof tools)[Name]["output"]>;
+export const tools: { [Name in ToolName]: ToolDefinition & (typeof declared)[Name] } = { ...declared };
 
-export const toolNames = Object.keys(tools) as ToolName[];
+/** The first release's order, which clients show. Later tools follow by name. */
+const FIRST: ToolName[] = [
+  "SeeWhat",
+  "GetBbox",
+  "GetPlacePoint",
+  "Move",
+  "Stop",
+  "GetStatus",
+  "Rotate",
+  "GetTargetDist",
+  "TTS",
+];
+
+export const toolNames = [...new Set([...FIRST, ...(Object.keys(tools).sort() as ToolName[])])];
 
 export const SERVER_INFO = { name: "ROS-MCP-Service", version: "0.1.0" };
 

@@ -1,6 +1,6 @@
-export { readArguments, tidyArguments } from "./arguments.ts";
-export { MAX_SPEECH_CHARACTERS } from "./base-tools.ts";
+export { MAX_SPEECH_CHARACTERS, readArguments, tidyArguments } from "./arguments.ts";
 export * from "./catalogue.ts";
+export { type Need, RESOURCES } from "./definition.ts";
 export { isStop, mendCall } from "./mend-call.ts";
 export { failed, success, toReply } from "./reply.ts";
 export { type Candidate, type Code, DIRECTIONS, FAILURE_CODES, type Verdict } from "./results.ts";

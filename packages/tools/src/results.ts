@@ -67,3 +67,28 @@ export const choices = {
 export const achieved = z
   .object({ distance_m: z.number(), angle_deg: z.number() })
   .describe("How far the base really went, by odometry, positive in the direction asked for. Also given on failure.");
+
+export const moved = resultWith({
+  achieved,
+  obstacle: z
+    .object({ bearing_deg: z.number(), range_m: z.number() })
+    .describe("With `blocked`: where it is. A bearing of 0 is ahead, and positive is to the left."),
+  unguarded: z.boolean().describe("True if no lidar watched the move, or some of the way."),
+  repeated: z.boolean().describe("True if this is the result of an earlier call with the same request_id."),
+});
+
+export const size = {
+  width: z.number().describe("The camera image's width, in pixels."),
+  height: z.number().describe("The camera image's height, in pixels."),
+};
+
+export const found = resultWith({
+  bbox: box,
+  verify_image: picturePath,
+  ...size,
+  object_id: objectId,
+  position: point,
+  bearing_deg: bearing,
+  distance_m: z.number().describe("From the robot's centre to the thing, along the floor."),
+  ...choices,
+});

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema, McpError } from "@modelcontextprotocol/sdk/types.js";
-import { describeTool, INSTRUCTIONS, SERVER_INFO, toolNames } from "./catalogue.ts";
+import { describeTool, INSTRUCTIONS, SERVER_INFO, toolNames, tools } from "./catalogue.ts";
 import { ConnectionError, callTool, listTools, UnknownToolError } from "./client.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { mendCall } from "./mend-call.ts";
@@ -13,7 +13,9 @@ export async function bridgeStdio(endpoint: Endpoint): Promise<void> {
   const server = new Server(SERVER_INFO, { capabilities: { tools: {} }, instructions: INSTRUCTIONS });
   // A desktop client lists the tools once, at its own start, when the robot may well be off.
   server.setRequestHandler(ListToolsRequestSchema, async () => ({
-    tools: await listTools(endpoint).catch(() => toolNames.filter((name) => name !== "TTS").map(describeTool)),
+    tools: await listTools(endpoint).catch(() =>
+      toolNames.filter((name) => !tools[name].needs.includes("speech")).map(describeTool),
+    ),
   }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
     const progressToken = params._meta?.progressToken;

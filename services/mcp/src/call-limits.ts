@@ -1,5 +1,5 @@
 import type { Settings } from "@robot-control/config";
-import { ToolFailure } from "./tool-failure.ts";
+import { ToolFailure } from "@robot-control/peers";
 
 /** Refuses excess calls at once. A queue would only make every answer late, and a late move is a surprise. */
 export class CallLimits {

@@ -1,18 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger, Settings } from "@robot-control/config";
+import { createPeers, type Peers } from "@robot-control/peers";
 import type { RunningService } from "@robot-control/rpc";
-import { BaseActivity } from "./base-activity.ts";
 import { logCall } from "./call-log.ts";
 import { createApp } from "./http/app.ts";
 import { listen } from "./http/listen.ts";
 import { OpenCalls } from "./http/open-calls.ts";
-import { KeptFrames } from "./kept-frames.ts";
-import { createPeers, type Peers } from "./peers.ts";
 import { Pictures } from "./pictures/pictures.ts";
 import { publishMotion } from "./publish-motion.ts";
 import { Speaker } from "./speaker.ts";
+import { StopRelay } from "./stop-relay.ts";
 import { ToolRunner } from "./tool-runner.ts";
-import type { Robot } from "./tools/handler.ts";
+import type { ToolContext } from "./tools/handler.ts";
+import { loadHandlers } from "./tools/load-handlers.ts";
 
 /** Time for the last results to be written, before their connections are cut. */
 const SHUTDOWN_GRACE_MS = 50;
@@ -27,36 +27,31 @@ export interface RunningMcp extends RunningService {
 
 /** Starts the facade without its peers, so that Stop works whatever else is down. */
 export async function startMcp({ settings, log }: { settings: Settings; log: Logger }): Promise<RunningMcp> {
-  const robot: Robot = {
+  const context: ToolContext = {
     settings,
     peers: createPeers(settings.grpc, log),
     pictures: await Pictures.open(settings, log),
-    keptFrames: new KeptFrames(settings.pictures.kept_frames_mb * 1024 * 1024),
-    activity: new BaseActivity(),
+    stops: new StopRelay(),
     speaker: new Speaker(settings.tts),
   };
-  const runner = new ToolRunner(robot, log).on("call", (record) => logCall(log, record));
-  runner.on("call", ({ picture, frame }) => {
-    if (picture && frame) robot.keptFrames.noteShown(frame);
-  });
+  const runner = new ToolRunner(context, await loadHandlers(), log).on("call", (record) => logCall(log, record));
   const openCalls = new OpenCalls();
-  const app = await createApp(robot, runner, openCalls);
+  const app = await createApp(context, runner, openCalls);
   const listening = await listen(app.routing, settings.mcp);
-  const published = publishMotion(robot.peers, listening.port, settings, log);
+  const published = publishMotion(context.peers, listening.port, settings, log);
   return {
     address: listening.address,
     url: `http://${listening.address}/mcp`,
-    peers: robot.peers,
+    peers: context.peers,
     runner,
     async close() {
       openCalls.cancelAll();
-      robot.speaker.close();
+      context.speaker.close();
       await sleep(SHUTDOWN_GRACE_MS);
       published.close();
       await listening.close();
-      for (const peer of Object.values(robot.peers)) peer.close();
-      robot.keptFrames.clear();
-      await robot.pictures.close();
+      for (const peer of Object.values(context.peers)) peer.close();
+      await context.pictures.close();
     },
   };
 }

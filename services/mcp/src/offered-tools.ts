@@ -1,14 +1,29 @@
 import { didYouMean, type Settings, SettingsError } from "@robot-control/config";
-import { type ToolName, toolNames } from "@robot-control/tools";
+import type { PeerContext } from "@robot-control/peers";
+import { isStop, type Need, RESOURCES, type ToolName, toolNames, tools } from "@robot-control/tools";
 
-/** A mistyped name is refused, since the tool that it was meant to turn off would stay on. */
-export function offeredTools({ mcp, tts }: Settings): ToolName[] {
-  const disabled: ToolName[] = mcp.disabled_tools.map((typed) => {
-    const name = toolNames.find((known) => known.toLowerCase() === typed.toLowerCase());
-    if (!name)
-      throw new SettingsError(`mcp.disabled_tools: there is no tool "${typed}".${didYouMean(typed, toolNames)}`);
-    if (name === "Stop") throw new SettingsError("mcp.disabled_tools: Stop cannot be turned off.");
+/** Those that the settings leave on. A mistyped name is refused, since its tool would stay on. */
+export function offeredTools({ mcp }: Settings): ToolName[] {
+  const known = [...toolNames, ...RESOURCES];
+  const named = mcp.disabled_tools.map((typed) => {
+    const name = known.find((it) => it.toLowerCase() === typed.toLowerCase());
+    if (!name) throw new SettingsError(`mcp.disabled_tools: there is no tool "${typed}".${didYouMean(typed, known)}`);
+    if (isStop(name)) throw new SettingsError(`mcp.disabled_tools: ${name} cannot be turned off.`);
     return name;
   });
-  return toolNames.filter((name) => !disabled.includes(name) && (name !== "TTS" || tts.enabled));
+  // These two were once all that drove, so an owner who names both means that the robot must not drive.
+  if (named.includes("Move") && named.includes("Rotate")) named.push("base");
+  return toolNames.filter((name) => ![name, ...(tools[name].moves ?? [])].some((it) => named.includes(it)));
+}
+
+const LACKS: Record<Need, (context: PeerContext) => string | false | undefined> = {
+  camera: ({ peers }) => peers.camera.offReason,
+  base: ({ peers }) => peers.motion.offReason,
+  speech: ({ settings }) => !settings.tts.enabled && "TTS is off. Start the robot with --tts.",
+};
+
+/** Why this robot cannot offer a tool. */
+export function lackFor(name: ToolName, context: PeerContext): string | undefined {
+  const { needs, isAlwaysOffered } = tools[name];
+  return isAlwaysOffered ? undefined : needs.map((need) => LACKS[need](context) || undefined).find(Boolean);
 }

@@ -1,5 +1,5 @@
 import { forgetMotion, type Logger, recordMotion, type Settings } from "@robot-control/config";
-import type { Peers } from "./peers.ts";
+import type { Peers } from "@robot-control/peers";
 
 /** Keeps the record by which `estop` finds this robot's motion service when the facade does not answer. */
 export function publishMotion(
@@ -12,16 +12,17 @@ export function publishMotion(
   const outlivesFacade = (): boolean => motion.address === grpc.motion_address;
   // What ran on this port before was another robot, if this one has no base.
   forgetMotion(state.dir, port);
-  motion.onDial = (address) => {
+  motion.on("change", () => {
+    if (!motion.address) return;
     try {
-      recordMotion(state.dir, port, address, outlivesFacade());
+      recordMotion(state.dir, port, motion.address, outlivesFacade());
     } catch (err) {
       log.warn(
         { err },
         "If the facade hangs, `estop` may not find motion. Set state.dir to a folder that can be written.",
       );
     }
-  };
+  });
   return {
     close() {
       if (!outlivesFacade()) forgetMotion(state.dir, port);

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import type { Settings } from "@robot-control/config";
+import { ToolFailure } from "@robot-control/peers";
 import PQueue from "p-queue";
-import { ToolFailure } from "./tool-failure.ts";
 
 const MAX_WAITING = 8;
 const TIMEOUT_MS = 180_000;

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { settingsWith } from "@robot-control/config";
 import { FailureCode } from "@robot-control/contracts/common";
-import { FAILURE_CODES } from "@robot-control/tools";
+import { FAILURE_CODES, toolNames, tools } from "@robot-control/tools";
 import { expect, test } from "vitest";
 import { CallLimits } from "./call-limits.ts";
 import { offeredTools } from "./offered-tools.ts";
@@ -20,7 +20,7 @@ test("each call leaves a record with its steps", async () => {
   ]);
   expect(record).toMatchObject({ tool: "GetBbox", args: { query: "a" }, result, frame: { width: 640 } });
   const steps = record.steps.map(({ name }: { name: string }) => name);
-  expect(steps.sort()).toEqual(["camera", "motion", "picture", "pose-resolver", "vision"]);
+  expect(steps.sort()).toEqual(["camera", "motion", "picture", "pose-resolver", "vision", "world"]);
 });
 
 test("a key that a provider quotes reaches neither the result nor the log", async () => {
@@ -89,3 +89,13 @@ test("GetStatus tells a service that is down from one that is off", async () => 
     sensors: { color: { state: "absent", age_ms: null }, scan: { state: "absent", age_ms: null } },
   });
 });
+
+test.each([[["base"]], [["move", "Rotate"]]])(
+  "disabling %j turns off all that drives, and nothing else",
+  async (disabled_tools) => {
+    const { facade } = await scriptedRobot({ mcp: { disabled_tools }, tts: { enabled: true } });
+    const off = toolNames.filter((name) => !facade.runner.offered.includes(name));
+    expect(off).toEqual(toolNames.filter((name) => tools[name].moves?.includes("base")));
+    expect(off).toContain("Rotate");
+  },
+);

@@ -1,14 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { didYouMean, type Logger, secretHider } from "@robot-control/config";
+import { Call, type Caller, type Step, ToolFailure } from "@robot-control/peers";
 import { begin } from "@robot-control/telemetry";
-import { failed, readArguments, type ToolName, toolNames, tools, type Verdict } from "@robot-control/tools";
-import { Call, type Caller, type Step } from "./call.ts";
+import { failed, isStop, readArguments, type ToolName, toolNames, tools, type Verdict } from "@robot-control/tools";
 import { CallLimits } from "./call-limits.ts";
-import { offeredTools } from "./offered-tools.ts";
-import { ToolFailure } from "./tool-failure.ts";
-import type { Answer, Robot } from "./tools/handler.ts";
-import { handlers } from "./tools/handlers.ts";
+import { lackFor, offeredTools } from "./offered-tools.ts";
+import type { Answer, ToolContext } from "./tools/handler.ts";
+import type { AnyHandler } from "./tools/load-handlers.ts";
 
 /** All that is known about one finished call. */
 export interface CallRecord extends Answer {
@@ -22,28 +21,31 @@ export interface CallRecord extends Answer {
   steps: Step[];
 }
 
-type AnyHandler = (args: object, call: Call, robot: Robot) => Promise<Answer>;
-
 /** The one place through which every tool call passes. It emits a record of each. */
 export class ToolRunner extends EventEmitter<{ call: [CallRecord] }> {
-  readonly offered: ToolName[];
+  readonly #enabled: ToolName[];
   readonly #limits: CallLimits;
   readonly #hideSecrets: (text: string) => string;
 
   constructor(
-    private readonly robot: Robot,
+    private readonly context: ToolContext,
+    private readonly handlers: Record<ToolName, AnyHandler>,
     private readonly log: Logger,
   ) {
     super();
-    this.offered = offeredTools(robot.settings);
-    this.#limits = new CallLimits(robot.settings.mcp);
-    this.#hideSecrets = secretHider(robot.settings);
+    this.#enabled = offeredTools(context.settings);
+    this.#limits = new CallLimits(context.settings.mcp);
+    this.#hideSecrets = secretHider(context.settings);
+  }
+
+  get offered(): ToolName[] {
+    return this.#enabled.filter((name) => !lackFor(name, this.context));
   }
 
   /** For a name that is not offered. */
   whyNot(name: string): string {
-    if (name === "TTS" && !this.robot.settings.tts.enabled) return "TTS is off. Start the robot with --tts.";
-    if (toolNames.some((known) => known === name)) return `${name} is turned off in mcp.disabled_tools.`;
+    const known = toolNames.find((it) => it === name);
+    if (known) return lackFor(known, this.context) ?? `${name} is turned off in mcp.disabled_tools.`;
     const shown = name.slice(0, 40);
     return `There is no tool "${shown}".${didYouMean(shown, this.offered) || ` There are: ${this.offered.join(", ")}.`}`;
   }
@@ -57,7 +59,7 @@ export class ToolRunner extends EventEmitter<{ call: [CallRecord] }> {
 
   async #record(tool: ToolName, rawArgs: unknown, caller: Caller): Promise<CallRecord> {
     const startedAt = new Date();
-    const call = new Call(caller, this.robot.settings.mcp.call_timeout_s * 1000);
+    const call = new Call(caller, this.context.settings.mcp.call_timeout_s * 1000);
     const read = readArguments(tools[tool].input, rawArgs);
     const args = "value" in read ? read.value : undefined;
     const answer =
@@ -78,11 +80,11 @@ export class ToolRunner extends EventEmitter<{ call: [CallRecord] }> {
   }
 
   async #answer(tool: ToolName, args: object, call: Call): Promise<Answer> {
-    const handle = (): Promise<Answer> => (handlers[tool] as AnyHandler)(args, call, this.robot);
+    const handle = (): Promise<Answer> => this.handlers[tool](args, call, this.context);
     try {
-      return await (tool === "Stop" ? handle() : this.#limits.admit(handle));
+      return await (isStop(tool) ? handle() : this.#limits.admit(handle));
     } catch (error) {
-      const standstill = tools[tool].effect === "moves" ? { achieved: { distance_m: 0, angle_deg: 0 } } : {};
+      const standstill = "achieved" in tools[tool].output.shape ? { achieved: { distance_m: 0, angle_deg: 0 } } : {};
       return { result: { ...this.#verdictOn(error, tool, call), ...standstill } };
     }
   }

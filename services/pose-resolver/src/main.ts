@@ -15,19 +15,11 @@ export interface PoseResolverOptions {
   readonly listen: string;
   /** Without it the base is taken to stand still. */
   readonly ros?: Ros | undefined;
-  /** Asked for a frame by `/get_target_pose`. */
-  readonly cameraAddress: string;
 }
 
 const POINT_TOPIC = "/robot_control/target_point";
 
-export async function startPoseResolver({
-  settings,
-  ros,
-  log,
-  listen,
-  cameraAddress,
-}: PoseResolverOptions): Promise<RunningService> {
+export async function startPoseResolver({ settings, ros, log, listen }: PoseResolverOptions): Promise<RunningService> {
   const tracker = ros && new BaseTracker(ros, settings);
   const points = ros?.advertise("geometry_msgs/msg/PointStamped", POINT_TOPIC, {
     reliable: true,
@@ -41,7 +33,7 @@ export async function startPoseResolver({
       points?.publish({ header: header(settings.ros.base_frame, ros!.nowS()), point: toWireVector(point) }),
   });
   const server = await serve(PoseService, handlers, { ...settings.grpc, listen, log });
-  const camera = connect(CameraService, cameraAddress, settings.grpc);
+  const camera = connect(CameraService, settings.grpc.camera_address, settings.grpc);
   const rosService = ros && serveGetTargetPose(ros, settings.pose.target_pose_service, camera, handlers, log);
   return {
     address: server.address,

@@ -4,9 +4,12 @@ import { toolArguments } from "../tool-arguments.ts";
 import { EXIT_FAILED, EXIT_WRONG_CALL, UsageError } from "../usage-error.ts";
 
 async function run(name: string, words: string[], flags: ClientFlags): Promise<void> {
+  const [{ isStop }, { callTool, ConnectionError, UnknownToolError }] = await Promise.all([
+    import("@robot-control/tools"),
+    import("@robot-control/tools/client"),
+  ]);
   // No stray word may keep a robot from stopping.
-  const params = { name, arguments: name === "Stop" ? {} : toolArguments(words) };
-  const { callTool, ConnectionError, UnknownToolError } = await import("@robot-control/tools/client");
+  const params = { name, arguments: isStop(name) ? {} : toolArguments(words) };
   const { structuredContent, isError } = await callTool(endpointFrom(flags), params).catch((error: Error) => {
     if (error instanceof UnknownToolError) throw new UsageError(error.message);
     if (!(error instanceof ConnectionError)) throw error;

@@ -1,7 +1,7 @@
+import { SERVICES, type ServiceName } from "@robot-control/config/services";
 import { Argument, type Command } from "commander";
 import { type SettingsFlags, settingsFrom, withSettingsFlags } from "../options.ts";
 import { giveHeapRoom } from "../suite/heap.ts";
-import { SERVICE_NAMES, type ServiceName } from "../suite/service-names.ts";
 import { UsageError } from "../usage-error.ts";
 
 interface Flags extends SettingsFlags {
@@ -35,7 +35,7 @@ export function addServe(program: Command): void {
     .command("serve")
     .summary("start one service")
     .description("Starts one service. With default settings, services started one by one find each other on loopback.")
-    .addArgument(new Argument("<service>").choices(SERVICE_NAMES))
+    .addArgument(new Argument("<service>").choices(SERVICES.map(({ name }) => name)))
     .option("--frames <path>", "for camera: a photo or a frame folder in place of the topics")
     .option("--no-camera", "for mcp: expect only the motion service");
   withSettingsFlags(command).action(run);

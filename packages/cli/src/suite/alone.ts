@@ -1,12 +1,11 @@
-import { type Logger, ModelStore, type Settings } from "@robot-control/config";
-import { isRosSourced, listenOnUdp, type Ros } from "@robot-control/ros";
+import { type Logger, type ServiceName, type Settings, serviceNamed } from "@robot-control/config";
+import { listenOnUdp } from "@robot-control/ros";
 import { serverCredentials } from "@robot-control/rpc";
 import { startTelemetry } from "@robot-control/telemetry";
 import { Child } from "./child.ts";
-import { joinRos } from "./join-ros.ts";
-import { turnOffCamera } from "./no-camera.ts";
+import { joinRos, joinRosIfSourced } from "./join-ros.ts";
 import type { Parts } from "./parts.ts";
-import type { ServiceName } from "./service-names.ts";
+import { startService } from "./start-service.ts";
 
 export interface AloneOptions {
   settings: Settings;
@@ -15,72 +14,44 @@ export interface AloneOptions {
   camera?: boolean;
 }
 
-/** Refused here, before anything starts, if it is open to the network without a token and TLS. */
-function listenAddress({ grpc }: Settings, service: "camera" | "vision" | "pose" | "motion"): string {
-  const listen = grpc[`${service}_listen`];
-  serverCredentials(listen, grpc);
-  return listen;
+async function startFacade({ settings, log, camera = true }: AloneOptions, parts: Parts): Promise<string> {
+  const [{ dialAll, directoryIn }, { hostedServices, hostTasks, turnOffCamera }] = await Promise.all([
+    import("@robot-control/peers"),
+    import("./hosting.ts"),
+  ]);
+  const hosted = hostedServices(settings);
+  const tasks = hosted.length > 0 ? parts.add("services", new Child("tasks", log)) : undefined;
+  const { startMcp } = await import("@robot-control/mcp");
+  const facade = parts.add("facade", await startMcp({ settings, log }));
+  dialAll(facade.peers, directoryIn(settings));
+  if (!camera) turnOffCamera(facade);
+  if (tasks) await hostTasks(tasks, facade, { settings, options: { names: hosted } });
+  return facade.url;
 }
 
-/** Starts one service on real ROS 2, and gives its address if it has one. It loads no other service's code. */
-export async function startAlone(
-  name: ServiceName,
-  { settings, log, frames, camera = true }: AloneOptions,
-  parts: Parts,
-): Promise<string | undefined> {
-  const join = (): Promise<Ros> => joinRos(`robot_control_${name.replace("-", "_")}`, settings, parts);
-  const joinIfSourced = async (): Promise<Ros | undefined> => {
-    if (isRosSourced()) return join();
-    log.info("ROS 2 is not sourced, so this service stays off the ROS graph.");
-    return undefined;
-  };
+async function startSimOnRos({ settings, log }: AloneOptions, parts: Parts): Promise<undefined> {
+  const simCamera = parts.add("base", new Child("sim-camera", log));
+  const { startSim } = await import("@robot-control/sim");
+  const sim = parts.add("base", startSim({ settings, log, ros: await joinRos("robot_control_sim", settings, parts) }));
+  await simCamera.start({ settings, options: undefined, answer: sim.scene });
+}
+
+/** Starts one service on real ROS 2, and gives its address if it has one. */
+export async function startAlone(name: ServiceName, options: AloneOptions, parts: Parts): Promise<string | undefined> {
+  const { settings, log, frames } = options;
+  const service = serviceNamed(name);
   // Images do not fit Linux's usual UDP buffer.
   if (name !== "camera") listenOnUdp();
-  const { grpc } = settings;
-  parts.add("telemetry", await startTelemetry(settings.telemetry, name, log));
+  parts.add("telemetry", await startTelemetry(settings.telemetry, service, log));
+  if (name === "mcp") return startFacade(options, parts);
+  if (name === "sim") return startSimOnRos(options, parts);
 
-  switch (name) {
-    case "camera": {
-      const listen = listenAddress(settings, "camera");
-      const { startCamera } = await import("@robot-control/camera");
-      const ros = frames === undefined ? await join() : undefined;
-      return parts.add("services", await startCamera({ settings, log, listen, ros, frames })).address;
-    }
-    case "vision": {
-      const listen = listenAddress(settings, "vision");
-      const { startVision } = await import("@robot-control/vision");
-      const options = { settings, log, listen, modelStore: new ModelStore(settings.state.dir) };
-      return parts.add("services", await startVision({ ...options, ros: await joinIfSourced() })).address;
-    }
-    case "pose-resolver": {
-      const options = { settings, log, listen: listenAddress(settings, "pose"), cameraAddress: grpc.camera_address };
-      const { startPoseResolver } = await import("@robot-control/pose-resolver");
-      return parts.add("services", await startPoseResolver({ ...options, ros: await joinIfSourced() })).address;
-    }
-    case "motion": {
-      const listen = listenAddress(settings, "motion");
-      const { startMotion } = await import("@robot-control/motion");
-      return parts.add("motion", await startMotion({ settings, log, listen, ros: await join() })).address;
-    }
-    case "watchdog": {
-      const { startWatchdog } = await import("@robot-control/motion");
-      parts.add("services", await startWatchdog({ settings, log, ros: await join() }));
-      return undefined;
-    }
-    case "sim": {
-      const simCamera = parts.add("base", new Child("sim-camera", log));
-      const { startSim } = await import("@robot-control/sim");
-      const sim = parts.add("base", startSim({ settings, log, ros: await join() }));
-      await simCamera.start({ settings, options: undefined, answer: sim.scene });
-      return undefined;
-    }
-    case "mcp": {
-      const { startMcp } = await import("@robot-control/mcp");
-      const facade = parts.add("facade", await startMcp({ settings, log }));
-      for (const peer of ["camera", "vision", "pose", "motion"] as const)
-        facade.peers[peer].dial(grpc[`${peer}_address`]);
-      if (!camera) turnOffCamera(facade);
-      return facade.url;
-    }
-  }
+  const listen = service.grpc && settings.grpc[`${service.grpc.key}_listen`];
+  // Refused here, before anything starts, if it is open to the network without a token and TLS.
+  if (listen) serverCredentials(listen, settings.grpc);
+  const join = { required: joinRos, optional: joinRosIfSourced, none: undefined }[
+    frames === undefined ? service.ros : "none"
+  ];
+  const ros = await join?.(`robot_control_${name.replace("-", "_")}`, settings, parts, log);
+  return startService(service, { settings, log, listen, ros, frames }, parts);
 }

@@ -1,9 +1,10 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
 import { type Logger, type Settings, SettingsError } from "@robot-control/config";
+import type { Directory } from "@robot-control/peers";
 import type { ChildName, Duties } from "./duties.ts";
 
-/** The first message to a child. All later ones answer its questions. */
+/** The first message to a child. Each later one is a directory, or answers a question. */
 export interface ChildOrder<Name extends ChildName> {
   settings: Settings;
   logLevel: string;
@@ -33,6 +34,7 @@ export class Child<Name extends ChildName> {
   #delayMs = RESTART_DELAYS_MS.first;
   #keepsRunning = false;
   #isClosed = false;
+  #directory: Directory | undefined;
 
   constructor(
     private readonly name: Name,
@@ -45,6 +47,12 @@ export class Child<Name extends ChildName> {
   async start(duty: Duty<Name>): Promise<void> {
     await this.#run(duty);
     this.#keepsRunning = true;
+  }
+
+  /** Tells the child where the other services are, also after a restart. */
+  announce(directory: Directory): void {
+    this.#directory = directory;
+    this.#process?.send({ directory }, () => {});
   }
 
   async close(): Promise<void> {
@@ -72,6 +80,7 @@ export class Child<Name extends ChildName> {
     // A child that cannot be reached has ended, which its exit reports.
     const send = (message: object): void => void child.send(message, () => {});
     send({ settings: duty.settings, logLevel: log.level, options: duty.options } satisfies ChildOrder<Name>);
+    if (this.#directory) this.announce(this.#directory);
     return new Promise((resolve, reject) => {
       child.on("error", reject).on("message", (said: ChildMessage<Name>) => {
         if (said.kind === "question") return send(duty.answer!(said.question));

@@ -1,12 +1,13 @@
 import { join } from "node:path";
-import type { Logger, Settings } from "@robot-control/config";
+import { type Logger, type ProcessName, type Settings, serviceNamed } from "@robot-control/config";
 import type { RunningMcp } from "@robot-control/mcp";
+import { dialAll } from "@robot-control/peers";
 import { MemoryGraph } from "@robot-control/ros";
 import type { Sim } from "@robot-control/sim";
 import { startTelemetry } from "@robot-control/telemetry";
 import { ANY_PORT } from "./any-port.ts";
 import { Child } from "./child.ts";
-import { turnOffCamera } from "./no-camera.ts";
+import { hostTasks, servicesIn, turnOffCamera } from "./hosting.ts";
 import { type Parts, startAll } from "./parts.ts";
 import { answerFrom } from "./sim-link.ts";
 
@@ -86,10 +87,14 @@ async function startSimulatedBase(
  */
 export async function startSuite(options: SuiteOptions, parts: Parts): Promise<Suite> {
   const { settings, log, frames, camera = true } = options;
-  // First, so that the two processes load their code side by side.
-  const sight = camera ? parts.add("services", new Child("sight", log)) : undefined;
+  // First, so that the processes load their code side by side.
+  const perception = camera ? parts.add("services", new Child("perception", log)) : undefined;
+  const tasks = parts.add("services", new Child("tasks", log));
   const { startMcp } = await import("@robot-control/mcp");
-  parts.add("telemetry", await startTelemetry(settings.telemetry, "up", log));
+  parts.add(
+    "telemetry",
+    await startTelemetry(settings.telemetry, { name: "up", metricsOffset: serviceNamed("mcp").metricsOffset }, log),
+  );
   const facade = parts.add("facade", await startMcp({ settings, log: log.child({ service: "mcp" }) }));
   if (!camera) turnOffCamera(facade);
   const isOnRos = !options.sim && frames === undefined;
@@ -98,13 +103,13 @@ export async function startSuite(options: SuiteOptions, parts: Parts): Promise<S
   }
   const graph = options.sim ? new MemoryGraph() : undefined;
   const sim = graph && (await startSimulatedBase(options, graph, facade, parts));
+  const namesIn = (process: ProcessName) => servicesIn(process).map(({ name }) => name);
   await startAll([
-    sight?.start({
+    hostTasks(tasks, facade, { settings, options: { names: namesIn("tasks") } }),
+    perception?.start({
       settings,
-      options: { sim: options.sim, frames },
-      onReady(addresses) {
-        for (const peer of ["camera", "vision", "pose"] as const) facade.peers[peer].dial(addresses[peer]);
-      },
+      options: { names: namesIn("perception"), sim: options.sim, frames },
+      onReady: (directory) => dialAll(facade.peers, directory),
       ...(sim && { answer: answerFrom(sim, parts.add("ros", graph.node("robot_control")), settings) }),
     }),
     isOnRos ? startBaseProcesses(options, facade, parts) : undefined,

@@ -1,31 +1,34 @@
 import { z } from "zod";
 import { path, secret } from "../fields.ts";
+import { GRPC_SERVICES, type GrpcKey, type HostedKey } from "../services.ts";
 
-const listen = (service: string, port: number): z.ZodDefault<z.ZodString> =>
-  z
-    .string()
-    .regex(/^\S+:\d{1,5}$/, `expected host:port, such as 127.0.0.1:${port}`)
-    .default(`127.0.0.1:${port}`)
-    .describe(`Where \`serve ${service}\` listens.`);
+type Text = z.ZodDefault<z.ZodString>;
 
-const address = (service: string, port: number): z.ZodDefault<z.ZodString> =>
-  z.string().min(1).default(`127.0.0.1:${port}`).describe(`Where other services dial ${service}.`);
+const endpoints = Object.fromEntries(
+  GRPC_SERVICES.flatMap(({ name, process, grpc: { key, port } }) => {
+    const usual = `127.0.0.1:${port}`;
+    const listen = z.string().regex(/^\S+:\d{1,5}$/, `expected host:port, such as ${usual}`);
+    const [address, where] = [z.string().min(1), `Where other services dial ${name}.`];
+    return [
+      [`${key}_listen`, listen.default(usual).describe(`Where \`serve ${name}\` listens.`)],
+      [
+        `${key}_address`,
+        process === "tasks"
+          ? address.optional().describe(`${where} Unset, \`serve mcp\` hosts it.`)
+          : address.default(usual).describe(where),
+      ],
+    ];
+  }),
+) as Record<`${GrpcKey}_listen` | `${Exclude<GrpcKey, HostedKey>}_address`, Text> &
+  Record<`${HostedKey}_address`, z.ZodOptional<z.ZodString>>;
 
-// The ports lie below the range from which Linux hands out ports to outgoing connections.
 export const grpc = z.strictObject({
-  camera_listen: listen("camera", 8051),
-  camera_address: address("camera", 8051),
-  vision_listen: listen("vision", 8052),
-  vision_address: address("vision", 8052),
+  ...endpoints,
   vision_replicas: z
     .array(z.string().regex(/^[^\s/,]+:\d{1,5}$/, "expected host:port, such as gpu-box:8052"))
     .default([])
     .describe("Vision elsewhere, as `host:port`: a GPU box, or several. They are asked before the robot's own."),
   vision_fallback: z.boolean().default(true).describe("Whether the robot's own vision answers while they cannot."),
-  pose_listen: listen("pose-resolver", 8053),
-  pose_address: address("pose-resolver", 8053),
-  motion_listen: listen("motion", 8054),
-  motion_address: address("motion", 8054),
   token: secret()
     .optional()
     .describe("The token that services expect of each other. Unset, `mcp.token` applies. Any but loopback needs one."),

@@ -20,7 +20,10 @@ export const mcp = z.strictObject({
     .array(z.url())
     .default([])
     .describe("Web pages that may call the server, such as `https://app.example`, besides its own."),
-  disabled_tools: z.array(z.string().min(1)).default([]).describe("Tools that are not offered. `Stop` always is."),
+  disabled_tools: z
+    .array(z.string().min(1))
+    .default([])
+    .describe("Tools that are not offered, or `base`, `arm` or `head` for all that move it. `Stop` always is."),
   max_request_kb: count(64).describe("The largest request."),
   max_calls_per_s: count(200).describe("The call rate of all clients together, `Stop` aside."),
   max_calls_at_once: count(32).describe("The most calls in progress, `Stop` aside."),

@@ -10,7 +10,7 @@ export const telemetry = z.strictObject({
     .min(1)
     .max(65_529)
     .optional()
-    .describe("The first of seven ports for Prometheus, one for each process. Unset, there are no metrics."),
+    .describe("The first port for Prometheus. Each other process adds its own offset. Unset, there are no metrics."),
   metrics_host: z
     .string()
     .min(1)

@@ -1,11 +1,10 @@
 import type { Pulse, Setup } from "@robot-control/console/api";
+import { Call, ToolFailure } from "@robot-control/peers";
 import type { FastifyInstance } from "fastify";
-import { Call } from "../call.ts";
+import { handle as getStatus } from "../handlers/get-status.ts";
 import type { Access } from "../http/access.ts";
-import { ToolFailure } from "../tool-failure.ts";
 import type { ToolRunner } from "../tool-runner.ts";
-import { getStatus } from "../tools/get-status.ts";
-import type { Robot } from "../tools/handler.ts";
+import type { ToolContext } from "../tools/handler.ts";
 import { rounded } from "../tools/units.ts";
 import { addLiveView } from "./live-view.ts";
 import { addModelRoutes } from "./model-routes.ts";
@@ -15,7 +14,7 @@ import { addTimelineRoutes, Timeline } from "./timeline.ts";
 const BASE_TIMEOUT_MS = 1000;
 const STATUS_TIMEOUT_MS = 8000;
 
-async function readBase({ peers }: Robot): Promise<Pick<Pulse, "base" | "baseProblem">> {
+async function readBase({ peers }: ToolContext): Promise<Pick<Pulse, "base" | "baseProblem">> {
   try {
     const seen = await peers.motion.use((motion) => motion.getSurroundings({}, { timeoutMs: BASE_TIMEOUT_MS }));
     const { pose, moving, estop } = seen;
@@ -34,7 +33,7 @@ async function readBase({ peers }: Robot): Promise<Pick<Pulse, "base" | "basePro
   }
 }
 
-function setupOf({ settings: { motion, pose } }: Robot, tools: string[], isOperator: boolean): Setup {
+function setupOf({ settings: { motion, pose } }: ToolContext, tools: string[], isOperator: boolean): Setup {
   return {
     tools,
     isOperator,
@@ -49,27 +48,27 @@ function setupOf({ settings: { motion, pose } }: Robot, tools: string[], isOpera
 }
 
 /** The page asks for all that it shows, so nothing is done while none is open. It calls tools over /mcp, like any client. */
-export function addConsole(app: FastifyInstance, robot: Robot, runner: ToolRunner, access: Access): void {
-  const timeline = new Timeline(robot.settings);
+export function addConsole(app: FastifyInstance, context: ToolContext, runner: ToolRunner, access: Access): void {
+  const timeline = new Timeline(context.settings);
   runner.on("call", (record) => timeline.add(record));
   addPage(app);
   app.register(
     async (routes) => {
       routes.addHook("onRequest", async (_, reply) => void reply.header("cache-control", "no-store"));
-      routes.get("/setup", ({ headers }) => setupOf(robot, runner.offered, access.isOperator(headers)));
+      routes.get("/setup", ({ headers }) => setupOf(context, runner.offered, access.isOperator(headers)));
       routes.get<{ Querystring: { run?: string; after?: string } }>("/pulse", async ({ query }): Promise<Pulse> => {
-        const base = await readBase(robot);
+        const base = await readBase(context);
         const calls = timeline.after(query.run === timeline.run ? Number(query.after) : 0);
         return { ...base, run: timeline.run, calls, place: timeline.lastPlace };
       });
       // Not through the runner, as it would fill the timeline.
       routes.get("/status", async () => {
         const call = new Call({ signal: AbortSignal.timeout(STATUS_TIMEOUT_MS) }, STATUS_TIMEOUT_MS);
-        return (await getStatus({}, call, robot)).result;
+        return (await getStatus({}, call, context)).result;
       });
-      addLiveView(routes, robot);
+      addLiveView(routes, context);
       addTimelineRoutes(routes, timeline);
-      addModelRoutes(routes, robot);
+      addModelRoutes(routes, context);
     },
     { prefix: "/console" },
   );

@@ -1,8 +1,8 @@
 import { timestampFromMs, timestampMs } from "@bufbuild/protobuf/wkt";
 import { CAPTURE_TIME_HEADER } from "@robot-control/console/api";
+import { ToolFailure } from "@robot-control/peers";
 import type { FastifyInstance } from "fastify";
-import { ToolFailure } from "../tool-failure.ts";
-import type { Robot } from "../tools/handler.ts";
+import type { ToolContext } from "../tools/handler.ts";
 import { whileConnected } from "./while-connected.ts";
 
 const TIMEOUT_MS = 12_000;
@@ -14,7 +14,7 @@ const querystring = {
 };
 
 /** One picture for each request, the next that the camera takes. A viewer that stalls asks for none, so nothing queues. */
-export function addLiveView(routes: FastifyInstance, { peers, pictures }: Robot): void {
+export function addLiveView(routes: FastifyInstance, { peers, pictures }: ToolContext): void {
   let viewers = 0;
   routes.get<{ Querystring: { depth?: boolean; after?: number } }>(
     "/live",

@@ -1,7 +1,7 @@
 import type { ModelForm, ModelInUse } from "@robot-control/console/api";
 import type { FastifyInstance } from "fastify";
 import { passRefusal } from "../http/http-refusal.ts";
-import type { Robot } from "../tools/handler.ts";
+import type { ToolContext } from "../tools/handler.ts";
 import { whileConnected } from "./while-connected.ts";
 
 const TIMEOUT_MS = 10_000;
@@ -16,7 +16,7 @@ const body = {
 };
 
 /** The key passes through to vision, which alone keeps it. */
-export function addModelRoutes(routes: FastifyInstance, { peers: { vision }, settings }: Robot): void {
+export function addModelRoutes(routes: FastifyInstance, { peers: { vision }, settings }: ToolContext): void {
   const operatorOnly = { schema: { body }, config: { isOperatorOnly: true } };
   const asOperator = { timeoutMs: TEST_TIMEOUT_MS, token: settings.mcp.operator_token };
 

@@ -4,9 +4,9 @@ import { type Settings, secretHider } from "@robot-control/config";
 import type { CallEntry, Pulse } from "@robot-control/console/api";
 import type { Frame } from "@robot-control/contracts/common";
 import { writeFrameFolder } from "@robot-control/frames";
+import { ToolFailure } from "@robot-control/peers";
 import type { FastifyInstance } from "fastify";
 import { LRUCache } from "lru-cache";
-import { ToolFailure } from "../tool-failure.ts";
 import type { CallRecord } from "../tool-runner.ts";
 
 const MAX_CALLS = 100;

@@ -1,10 +1,9 @@
 import cors from "@fastify/cors";
+import { readinessProblems, ToolFailure } from "@robot-control/peers";
 import { type FastifyError, type FastifyInstance, type FastifyReply, fastify } from "fastify";
 import { addConsole } from "../console/console.ts";
-import { readinessProblems } from "../peers.ts";
-import { ToolFailure } from "../tool-failure.ts";
 import type { ToolRunner } from "../tool-runner.ts";
-import type { Robot } from "../tools/handler.ts";
+import type { ToolContext } from "../tools/handler.ts";
 import { Access } from "./access.ts";
 import { addEstopRoutes } from "./estop-routes.ts";
 import { addFrameRoute } from "./frame-route.ts";
@@ -25,7 +24,7 @@ declare module "fastify" {
 const refuse = (reply: FastifyReply, status: number, message: string, code = -32000): FastifyReply =>
   reply.code(status).send({ jsonrpc: "2.0", id: null, error: { code, message } });
 
-function addReadinessRoute(app: FastifyInstance, { peers }: Robot): void {
+function addReadinessRoute(app: FastifyInstance, { peers }: ToolContext): void {
   // Callers share one check, since anybody may ask and as often as they like.
   let checking: Promise<string[]> | undefined;
   app.get("/readyz", { config: { isPublic: true } }, async (_, reply) => {
@@ -37,8 +36,12 @@ function addReadinessRoute(app: FastifyInstance, { peers }: Robot): void {
   });
 }
 
-export async function createApp(robot: Robot, runner: ToolRunner, openCalls: OpenCalls): Promise<FastifyInstance> {
-  const { mcp } = robot.settings;
+export async function createApp(
+  context: ToolContext,
+  runner: ToolRunner,
+  openCalls: OpenCalls,
+): Promise<FastifyInstance> {
+  const { mcp } = context.settings;
   const access = new Access(mcp);
   const app = fastify({
     bodyLimit: mcp.max_request_kb * 1024,
@@ -76,12 +79,12 @@ export async function createApp(robot: Robot, runner: ToolRunner, openCalls: Ope
   });
   app.setNotFoundHandler((_, reply) => refuse(reply, 404, "There is no such route. MCP is served at /mcp."));
 
-  addTickets(app, robot.activity);
+  addTickets(app, context.stops);
   addMcpRoute(app, runner, openCalls);
-  await app.register(async (scope) => addEstopRoutes(scope, robot));
-  addFrameRoute(app, robot);
-  addConsole(app, robot, runner, access);
-  addReadinessRoute(app, robot);
+  await app.register(async (scope) => addEstopRoutes(scope, context));
+  addFrameRoute(app, context);
+  addConsole(app, context, runner, access);
+  addReadinessRoute(app, context);
   await app.ready();
   return app;
 }

@@ -1,15 +1,14 @@
 import { encodeFrame } from "@robot-control/frames";
+import { Call, capture } from "@robot-control/peers";
 import type { FastifyInstance } from "fastify";
-import { Call } from "../call.ts";
-import { capture } from "../tools/capture.ts";
-import type { Robot } from "../tools/handler.ts";
+import type { ToolContext } from "../tools/handler.ts";
 
 const TIMEOUT_MS = 20_000;
 
 /** For `robot_control save-frame`, which may run on another machine. */
-export function addFrameRoute(app: FastifyInstance, robot: Robot): void {
+export function addFrameRoute(app: FastifyInstance, context: ToolContext): void {
   app.get("/frame", async (_, reply) => {
-    const { frame } = await capture(new Call({ signal: AbortSignal.timeout(TIMEOUT_MS) }, TIMEOUT_MS), robot);
+    const { frame } = await capture(new Call({ signal: AbortSignal.timeout(TIMEOUT_MS) }, TIMEOUT_MS), context);
     return reply
       .type("application/x-protobuf")
       .header("cache-control", "no-store")

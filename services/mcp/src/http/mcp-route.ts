@@ -13,11 +13,11 @@ import {
   type ServerNotification,
 } from "@modelcontextprotocol/sdk/types.js";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
+import type { Caller } from "@robot-control/peers";
 import { originOf } from "@robot-control/telemetry";
-import { describeTool, INSTRUCTIONS, mendCall, SERVER_INFO, toReply } from "@robot-control/tools";
+import { describeTool, INSTRUCTIONS, mendCall, SERVER_INFO, toolNames, toReply } from "@robot-control/tools";
 import { STOP_MARK } from "@robot-control/tools/endpoint";
 import type { FastifyInstance, FastifyRequest } from "fastify";
-import type { Caller } from "../call.ts";
 import type { ToolRunner } from "../tool-runner.ts";
 import type { OpenCalls } from "./open-calls.ts";
 
@@ -52,7 +52,7 @@ function acceptBothTypes({ raw }: FastifyRequest): void {
  * more than a name under which a cancel finds its call. So sessions cost no memory, and survive a restart.
  */
 export function addMcpRoute(app: FastifyInstance, runner: ToolRunner, openCalls: OpenCalls): void {
-  const listed = { tools: runner.offered.map(describeTool) };
+  const described = new Map(toolNames.map((name) => [name, describeTool(name)]));
   // Shared, since making one takes longer than a whole call.
   const options = {
     capabilities: { tools: {} },
@@ -63,7 +63,9 @@ export function addMcpRoute(app: FastifyInstance, runner: ToolRunner, openCalls:
   function serverFor(request: FastifyRequest): Server {
     const server = new Server(SERVER_INFO, options);
     const session = sessionOf(request);
-    server.setRequestHandler(ListToolsRequestSchema, () => listed);
+    server.setRequestHandler(ListToolsRequestSchema, () => ({
+      tools: runner.offered.map((name) => described.get(name)!),
+    }));
     server.setNotificationHandler(CancelledNotificationSchema, ({ params }) =>
       openCalls.cancel(session, params.requestId),
     );

@@ -1,7 +1,7 @@
 import { Worker } from "node:worker_threads";
 import type { Frame } from "@robot-control/contracts/common";
 import type { Picture } from "@robot-control/frames";
-import { ToolFailure } from "../tool-failure.ts";
+import { ToolFailure } from "@robot-control/peers";
 import type { Drawing } from "./draw.ts";
 import type { Job, Outcome } from "./pixel-worker.ts";
 

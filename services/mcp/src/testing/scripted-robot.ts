@@ -4,13 +4,16 @@ import { join } from "node:path";
 import { create } from "@bufbuild/protobuf";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { createLogger, type PartialSettings, settingsWith } from "@robot-control/config";
+import { createLogger, type PartialSettings, settingsWith, silentLogger } from "@robot-control/config";
 import { CameraService } from "@robot-control/contracts/camera";
 import { FrameSchema, Relation, SensorState } from "@robot-control/contracts/common";
 import { MotionService } from "@robot-control/contracts/motion";
 import { PoseService } from "@robot-control/contracts/pose";
 import { VisionService } from "@robot-control/contracts/vision";
+import { dialAll } from "@robot-control/peers";
 import { type Handlers, serve } from "@robot-control/rpc";
+// biome-ignore lint/style/noRestrictedImports: a scripted world would only repeat the real one
+import { startWorld } from "@robot-control/world";
 import sharp from "sharp";
 import { onTestFinished, vi } from "vitest";
 import { startMcp } from "../main.ts";
@@ -80,7 +83,7 @@ async function scriptedServices() {
   };
 }
 
-/** The real facade and a real MCP client, with scripted services behind real gRPC sockets. */
+/** The real facade and a real MCP client, with the real world and scripted services behind real gRPC sockets. */
 export async function scriptedRobot(overrides: PartialSettings = {}) {
   const folder = mkdtempSync(join(tmpdir(), "facade-"));
   const settings = settingsWith({ state: { dir: folder }, ...overrides, mcp: { port: 0, ...overrides.mcp } });
@@ -91,13 +94,14 @@ export async function scriptedRobot(overrides: PartialSettings = {}) {
     vision: await serve(VisionService, services.vision, options),
     pose: await serve(PoseService, services.pose, options),
     motion: await serve(MotionService, services.motion, options),
+    world: await startWorld({ settings, log: silentLogger, listen: options.listen }),
   };
   const logLines: string[] = [];
   const facade = await startMcp({
     settings,
     log: createLogger(settings, { write: (line) => void logLines.push(line) }),
   });
-  for (const name of ["camera", "vision", "pose", "motion"] as const) facade.peers[name].dial(servers[name].address);
+  dialAll(facade.peers, servers);
 
   const client = new Client({ name: "test", version: "1" });
   const headers: Record<string, string> = settings.mcp.token ? { authorization: `Bearer ${settings.mcp.token}` } : {};

@@ -1,12 +1,11 @@
 import { create } from "@bufbuild/protobuf";
 import { timestampMs } from "@bufbuild/protobuf/wkt";
 import { type BoxMask, type Frame, type PixelBox, PixelBoxSchema } from "@robot-control/contracts/common";
+import type { Call } from "@robot-control/peers";
+import { capture, lookUp, ToolFailure } from "@robot-control/peers";
 import type { Arguments } from "@robot-control/tools";
-import type { Call } from "../call.ts";
 import { looksTheSame } from "../pictures/looks-the-same.ts";
-import { ToolFailure } from "../tool-failure.ts";
-import { capture } from "./capture.ts";
-import type { Robot } from "./handler.ts";
+import type { ToolContext } from "./handler.ts";
 
 type PlaceArguments = Arguments<"GetPlacePoint">;
 
@@ -25,10 +24,15 @@ export interface Anchors {
   second: Picked | undefined;
 }
 
-function byId(args: PlaceArguments, argument: "anchor_id" | "second_anchor_id", robot: Robot): Picked | undefined {
+async function byId(
+  args: PlaceArguments,
+  argument: "anchor_id" | "second_anchor_id",
+  call: Call,
+  context: ToolContext,
+): Promise<Picked | undefined> {
   const id = args[argument];
   if (id === undefined) return undefined;
-  const { frame, thing } = robot.keptFrames.find(id, argument);
+  const { frame, thing } = await lookUp({ objectId: id, argument }, call, context);
   return { argument, frame, box: thing.box!, mask: thing.mask };
 }
 
@@ -45,11 +49,15 @@ function byBox({ x1, y1, x2, y2 }: NonNullable<PlaceArguments["anchor_box"]>, fr
 const takenAtMs = ({ captureTime }: Frame): number => (captureTime ? timestampMs(captureTime) : 0);
 
 /** The caller's picks, and the frame to answer in: the newest of theirs, or a fresh one if that has no depth. */
-export async function anchorsOf(args: PlaceArguments, call: Call, robot: Robot): Promise<Anchors> {
-  const fresh = async (): Promise<Frame> => (await capture(call, robot)).frame;
-  let [first, second] = [byId(args, "anchor_id", robot), byId(args, "second_anchor_id", robot)];
+export async function anchorsOf(args: PlaceArguments, call: Call, context: ToolContext): Promise<Anchors> {
+  const fresh = async (): Promise<Frame> => (await capture(call, context)).frame;
+  let [first, second] = [
+    await byId(args, "anchor_id", call, context),
+    await byId(args, "second_anchor_id", call, context),
+  ];
   if (args.anchor_box) {
-    const drawn = byBox(args.anchor_box, robot.keptFrames.latest ?? (await fresh()));
+    const latest = await call.ask(context.peers.world, (world, options) => world.getLatestFrame({}, options));
+    const drawn = byBox(args.anchor_box, latest.frame ?? (await fresh()));
     if (first) second = drawn;
     else first = drawn;
   }
@@ -58,7 +66,8 @@ export async function anchorsOf(args: PlaceArguments, call: Call, robot: Robot):
   const frame = newest?.depth ? newest : await fresh();
   if (frame.missingGeometry) throw ToolFailure.from(frame.missingGeometry);
   for (const { argument, frame: own, box } of picks) {
-    if (own === frame || (await call.step("picture", () => looksTheSame(own, frame, box)))) continue;
+    if (Buffer.compare(own.jpeg, frame.jpeg) === 0 || (await call.step("picture", () => looksTheSame(own, frame, box))))
+      continue;
     throw new ToolFailure(
       "stale_frame",
       `The robot or the thing has moved since the picture that ${argument} is from. Ask again with the query alone, and pick from that answer.`,

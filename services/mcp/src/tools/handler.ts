@@ -1,20 +1,14 @@
-import type { Settings } from "@robot-control/config";
 import type { Frame } from "@robot-control/contracts/common";
+import type { Call, PeerContext } from "@robot-control/peers";
 import type { Arguments, Result, ToolName, Verdict } from "@robot-control/tools";
-import type { BaseActivity } from "../base-activity.ts";
-import type { Call } from "../call.ts";
-import type { KeptFrames } from "../kept-frames.ts";
-import type { Peers } from "../peers.ts";
 import type { Pictures, ShownPicture } from "../pictures/pictures.ts";
 import type { Speaker } from "../speaker.ts";
+import type { StopRelay } from "../stop-relay.ts";
 
-/** What the tools share. */
-export interface Robot {
-  settings: Settings;
-  peers: Peers;
+/** What the handlers share. None of it remembers anything about the robot. */
+export interface ToolContext extends PeerContext {
   pictures: Pictures;
-  keptFrames: KeptFrames;
-  activity: BaseActivity;
+  stops: StopRelay;
   speaker: Speaker;
 }
 
@@ -33,5 +27,5 @@ export interface Answer<Of extends Verdict = Verdict> {
 export type Handler<Name extends ToolName> = (
   args: Arguments<Name>,
   call: Call,
-  robot: Robot,
+  context: ToolContext,
 ) => Promise<Answer<Result<Name>>>;

@@ -1,0 +1,99 @@
+import type { Failure, Frame, PixelBox } from "@robot-control/contracts/common";
+import type { Candidate as Seen } from "@robot-control/contracts/vision";
+import { askVision } from "./ask-vision.ts";
+import type { Call } from "./call.ts";
+import { capture } from "./capture.ts";
+import type { PeerContext } from "./context.ts";
+import { identify, lookUp, MAX_CANDIDATES, type Sighting } from "./things.ts";
+import { ToolFailure } from "./tool-failure.ts";
+
+/** What one frame shows of a thing that was asked for. */
+export interface Finding {
+  frame: Frame;
+  /** `not_found` or `unsure`. */
+  miss?: ToolFailure | undefined;
+  /** The match and then the other matches; or with a miss, the candidates. */
+  things: Sighting[];
+  uncheckedWords: string[];
+  note: string;
+}
+
+/** Lets a caller draw while the services work. */
+export interface Watcher {
+  onFrame?(frame: Frame): void;
+  onBoxes?(boxes: PixelBox[], isMiss: boolean): void;
+}
+
+interface VisionAnswer {
+  failure?: Failure | undefined;
+  match?: Seen | undefined;
+  otherMatches: Seen[];
+  candidates: Seen[];
+  uncheckedWords: string[];
+  note: string;
+}
+
+/** Throws for a fault of vision's own. */
+export async function findingOf(
+  frame: Frame,
+  answer: VisionAnswer,
+  call: Call,
+  context: PeerContext,
+  watcher: Watcher = {},
+): Promise<Finding> {
+  const { failure, match, otherMatches, candidates, uncheckedWords, note } = answer;
+  const miss = failure && ToolFailure.from(failure);
+  if (miss && miss.code !== "unsure" && miss.code !== "not_found") {
+    throw new ToolFailure(miss.code, `${miss.message} ${note}`.trim());
+  }
+  const seen = miss ? candidates.slice(0, MAX_CANDIDATES) : [match!, ...otherMatches.slice(0, MAX_CANDIDATES)];
+  const things = identify(frame, seen, call, context);
+  watcher.onBoxes?.(
+    seen.map(({ box }) => box!),
+    miss !== undefined,
+  );
+  return { frame, miss, things: await things, uncheckedWords, note };
+}
+
+export async function findIn(
+  frame: Frame,
+  query: string,
+  call: Call,
+  context: PeerContext,
+  watcher: Watcher = {},
+): Promise<Finding> {
+  watcher.onFrame?.(frame);
+  const answer = await askVision(frame, call, context, (vision, frame, options) =>
+    vision.locate({ frame, query }, options),
+  );
+  return findingOf(frame, answer, call, context, watcher);
+}
+
+const AS_SEEN_THEN = "The box and the picture are from when it was seen. If it may have moved, ask with a query.";
+
+/** An id is measured in its own frame, as no new picture could prove which of two alike things is the one. */
+export async function findThing(
+  {
+    query,
+    objectId,
+    needsPosition,
+  }: { query?: string | undefined; objectId?: string | undefined; needsPosition: boolean },
+  call: Call,
+  context: PeerContext,
+  watcher: Watcher = {},
+): Promise<Finding> {
+  if (!objectId) {
+    const { frame } = await capture(call, context);
+    if (needsPosition && frame.missingGeometry) throw ToolFailure.from(frame.missingGeometry);
+    return findIn(frame, query!, call, context, watcher);
+  }
+  const { frame, thing } = await lookUp({ objectId, argument: "object_id", willShow: true }, call, context);
+  watcher.onFrame?.(frame);
+  watcher.onBoxes?.([thing.box!], false);
+  return {
+    frame,
+    things: await identify(frame, [thing], call, context, [objectId]),
+    uncheckedWords: [],
+    note: AS_SEEN_THEN,
+  };
+}

@@ -1,0 +1,9 @@
+export { GetBbox } from "./get-bbox.ts";
+export { GetPlacePoint } from "./get-place-point.ts";
+export { GetStatus } from "./get-status.ts";
+export { GetTargetDist } from "./get-target-dist.ts";
+export { Move } from "./move.ts";
+export { Rotate } from "./rotate.ts";
+export { SeeWhat } from "./see-what.ts";
+export { Stop } from "./stop.ts";
+export { TTS } from "./tts.ts";

@@ -1,0 +1,3 @@
+import { findingHandler } from "../tools/finding.ts";
+
+export const handle = findingHandler(true);

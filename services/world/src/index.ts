@@ -1,0 +1,1 @@
+export { startWorld, type WorldOptions } from "./main.ts";
