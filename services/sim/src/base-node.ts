@@ -2,6 +2,7 @@ import type { Settings } from "@robot-control/config";
 import type { PlanarPose } from "@robot-control/geometry";
 import type { Ros } from "@robot-control/ros";
 import { type BaseOptions, SimulatedBase } from "./base/base.ts";
+import { shapeOf } from "./base/robot-shape.ts";
 import type { DeviceOptions } from "./devices/device.ts";
 import { closeDevices, type Devices, startDevices } from "./devices/table.ts";
 import type { World } from "./world.ts";
@@ -25,14 +26,7 @@ export interface BaseNode {
 
 /** Runs the simulated body in real time, with the devices that share its process. */
 export function startBaseNode({ ros, settings, world, base, ...options }: BaseNodeOptions): BaseNode {
-  const { motion } = settings;
-  const model = new SimulatedBase({
-    holonomic: motion.drive === "holonomic",
-    lengthM: motion.footprint_length_m,
-    widthM: motion.footprint_width_m,
-    ...base,
-    world,
-  });
+  const model = new SimulatedBase({ ...shapeOf(settings.motion), ...base, world });
   const startMs = performance.now();
   const body = (): SimulatedBase => {
     model.advanceTo((performance.now() - startMs) / 1000);

@@ -1,11 +1,14 @@
 export * from "./base/base.ts";
 export * from "./base/lidar.ts";
+export * from "./base/robot-shape.ts";
 export * from "./base-node.ts";
 export * from "./camera/cast.ts";
 export * from "./camera/depth-sensor.ts";
 export * from "./camera/lens.ts";
+export * from "./camera/render-depth.ts";
 export * from "./camera/shade.ts";
 export * from "./default-world.ts";
 export type { DeviceOptions, Scene } from "./devices/device.ts";
+export * from "./furniture.ts";
 export * from "./sim.ts";
 export * from "./world.ts";

@@ -37,10 +37,18 @@ export interface Ball extends Placed {
 
 export type Solid = Box | Cylinder | Ball;
 
+/** A rectangle with no floor. A lidar cannot see it. */
+export interface Drop extends Pick<Box, "x" | "y" | "yaw" | "length" | "width"> {
+  readonly depthM: number;
+  /** Makes it a stair, which goes down by `depthM` again after each such length along its own x axis. */
+  readonly treadM?: number;
+}
+
 export interface World {
   /** The insides of the four walls. */
   readonly room: { readonly minX: number; readonly maxX: number; readonly minY: number; readonly maxY: number };
   readonly solids: readonly Solid[];
+  readonly drops?: readonly Drop[];
 }
 
 export const heightOf = (solid: Solid): number => (solid.shape === "ball" ? 2 * solid.radius : solid.height);

@@ -23,6 +23,7 @@ export const motion = z.strictObject({
     .enum(["differential", "holonomic", "ackermann"])
     .default("differential")
     .describe("A holonomic base also drives sideways. An Ackermann base cannot turn on the spot."),
+  min_turn_radius_m: positive(0.5).describe("The tightest turn of an Ackermann base, at the base frame."),
   lidar: z
     .enum(["auto", "required", "none"])
     .default("auto")

@@ -1,6 +1,9 @@
 import { gaussian, type PlanarPose, type Random, seededRandom } from "@robot-control/geometry";
 import type { World } from "../world.ts";
-import { gapBetween, type Outline, outlinesOf, rectangle } from "./outline.ts";
+import { Obstacles } from "./obstacles.ts";
+import { dropOutlinesOf, outlinesOf } from "./outline.ts";
+import { bodyAt, type RobotShape, swingOf } from "./robot-shape.ts";
+import { Steering, type SteeringTraits } from "./steering.ts";
 
 /** In the base's own frame: metres a second forward and to the left, and radians a second to the left. */
 export interface BaseVelocity {
@@ -9,11 +12,7 @@ export interface BaseVelocity {
   readonly yaw: number;
 }
 
-export interface BaseTraits {
-  /** A base that is not holonomic ignores a sideways command. */
-  readonly holonomic: boolean;
-  readonly lengthM: number;
-  readonly widthM: number;
+export interface BaseTraits extends RobotShape, SteeringTraits {
   readonly heightM: number;
   /** From a command's arrival until the motors act on it. */
   readonly commandLagS: number;
@@ -28,13 +27,21 @@ export interface BaseTraits {
   readonly veerRadPerM: number;
   /** The standard deviation of odometry's error after a metre or a radian, which grows with the root of the travel. */
   readonly odometryNoise: number;
+  /** What odometry reports for each true metre and each true radian, as when the wheels' size is set wrongly. */
+  readonly odometryDistanceScale: number;
+  readonly odometryAngleScale: number;
 }
 
 export const DEFAULT_BASE: BaseTraits = {
-  holonomic: false,
+  drive: "differential",
   lengthM: 0.3,
   widthM: 0.24,
+  offsetM: 0,
   heightM: 0.25,
+  minTurnRadiusM: 0.5,
+  wheelbaseM: 0.22,
+  steeringLagS: 0.08,
+  steeringRateRadS: 2,
   commandLagS: 0.1,
   inertiaS: 0.06,
   deadBandMS: 0.02,
@@ -42,12 +49,18 @@ export const DEFAULT_BASE: BaseTraits = {
   gain: 0.97,
   veerRadPerM: 0.03,
   odometryNoise: 0.002,
+  odometryDistanceScale: 1,
+  odometryAngleScale: 1,
 };
 
 export interface BaseOptions extends Partial<BaseTraits> {
+  /** Short for `drive: "holonomic"`. */
+  readonly holonomic?: boolean | undefined;
   /** Without one there is nothing to hit. */
   readonly world?: World | undefined;
   readonly start?: PlanarPose | undefined;
+  /** What odometry reports at the start. By default that is the true pose. */
+  readonly odometryStart?: PlanarPose | undefined;
   readonly seed?: number | undefined;
 }
 
@@ -71,23 +84,37 @@ export class SimulatedBase {
   velocity = STILL;
   /** Ground truth: whether it has ever run into something. A contact stops it. */
   hasTouched = false;
+  /** Ground truth: whether any of the body has been over a drop. It never moves again. */
+  hasFallen = false;
   timeS = 0;
   #target = STILL;
   readonly #pending: { readonly dueS: number; readonly velocity: BaseVelocity }[] = [];
-  #obstacles: Outline[] = [];
-  /** How far the footprint can go before a contact is possible, which spares most checks. */
+  readonly #steering: Steering | undefined;
+  #obstacles = new Obstacles([]);
+  #drops = new Obstacles([]);
+  /** How far the footprint can go before a contact or a fall is possible, which spares most checks. */
   #freeTravelM = 0;
   readonly #random: Random;
 
-  constructor({ world, start = { x: 0, y: 0, yaw: 0 }, seed = 1, ...traits }: BaseOptions = {}) {
-    this.traits = { ...DEFAULT_BASE, ...traits };
-    this.pose = this.odometry = start;
+  constructor({
+    world,
+    start = { x: 0, y: 0, yaw: 0 },
+    odometryStart,
+    seed = 1,
+    holonomic,
+    ...traits
+  }: BaseOptions = {}) {
+    this.traits = { ...DEFAULT_BASE, ...traits, ...(holonomic && { drive: "holonomic" }) };
+    this.#steering = this.traits.drive === "ackermann" ? new Steering(this.traits) : undefined;
+    this.pose = start;
+    this.odometry = odometryStart ?? start;
     this.#random = seededRandom(seed);
     if (world) this.setWorld(world);
   }
 
   setWorld(world: World): void {
-    this.#obstacles = outlinesOf(world, 0, this.traits.heightM);
+    this.#obstacles = new Obstacles(outlinesOf(world, 0, this.traits.heightM));
+    this.#drops = new Obstacles(dropOutlinesOf(world));
     this.#freeTravelM = 0;
   }
 
@@ -98,15 +125,19 @@ export class SimulatedBase {
 
   /** Ground truth: the gap between the footprint and the nearest thing. */
   clearanceM(pose = this.pose): number {
-    const footprint = rectangle(pose, this.traits.lengthM, this.traits.widthM);
-    return Math.min(...this.#obstacles.map((obstacle) => gapBetween(footprint, obstacle)));
+    return this.#obstacles.gapTo(bodyAt(this.traits, pose));
+  }
+
+  /** Ground truth: the gap between the footprint and the nearest drop. */
+  dropClearanceM(pose = this.pose): number {
+    return this.#drops.gapTo(bodyAt(this.traits, pose));
   }
 
   advanceTo(timeS: number): void {
     while (this.timeS < timeS) {
       while (this.#pending[0] && this.#pending[0].dueS <= this.timeS) this.#obey(this.#pending.shift()!.velocity);
       const nextS = Math.min(timeS, this.#pending[0]?.dueS ?? timeS);
-      const isAtRest = this.#target === STILL && this.velocity === STILL;
+      const isAtRest = this.hasFallen || (this.#target === STILL && this.velocity === STILL);
       const untilS = isAtRest ? nextS : Math.min(nextS, this.timeS + MAX_STEP_S);
       if (!isAtRest) this.#step(untilS - this.timeS);
       this.timeS = untilS;
@@ -114,30 +145,36 @@ export class SimulatedBase {
   }
 
   #obey({ x, y, yaw }: BaseVelocity): void {
-    const { holonomic, deadBandMS, deadBandRadS, gain, veerRadPerM } = this.traits;
-    const left = holonomic ? y : 0;
+    const { drive, deadBandMS, deadBandRadS, gain, veerRadPerM } = this.traits;
+    const left = drive === "holonomic" ? y : 0;
     const speed = Math.hypot(x, left);
-    const isTooWeak = speed <= deadBandMS && Math.abs(yaw) <= deadBandRadS;
+    const isTooWeak = speed <= deadBandMS && (drive === "ackermann" || Math.abs(yaw) <= deadBandRadS);
+    if (!isTooWeak) this.#steering?.aim(yaw / x + veerRadPerM);
     this.#target = isTooWeak ? STILL : { x: gain * x, y: gain * left, yaw: gain * (yaw + veerRadPerM * (x + left)) };
   }
 
   #step(stepS: number): void {
-    const { inertiaS, odometryNoise, lengthM, widthM } = this.traits;
+    const { inertiaS, odometryNoise, odometryDistanceScale, odometryAngleScale } = this.traits;
     const follow = (axis: keyof BaseVelocity, limit: number): number => {
       const change = (this.#target[axis] - this.velocity[axis]) * (1 - Math.exp(-stepS / inertiaS));
       return this.velocity[axis] + Math.min(Math.max(change, -limit * stepS), limit * stepS);
     };
     const x = follow("x", MAX_ACCELERATION_M_S2);
     const y = follow("y", MAX_ACCELERATION_M_S2);
-    const yaw = follow("yaw", MAX_ACCELERATION_RAD_S2);
+    this.#steering?.step(stepS);
+    const yaw = this.#steering ? x * this.#steering.curvature : follow("yaw", MAX_ACCELERATION_RAD_S2);
     this.velocity = this.#target === STILL && Math.hypot(x, y, yaw) < 1e-5 ? STILL : { x, y, yaw };
 
     const pose = advanced(this.pose, x * stepS, y * stepS, yaw * stepS);
     const travelM = Math.hypot(x, y) * stepS;
-    this.#freeTravelM -= travelM + (Math.abs(yaw) * stepS * Math.hypot(lengthM, widthM)) / 2;
-    if (this.#freeTravelM <= 0) this.#freeTravelM = this.clearanceM(pose);
+    this.#freeTravelM -= travelM + Math.abs(yaw) * stepS * swingOf(this.traits);
     if (this.#freeTravelM <= 0) {
-      this.hasTouched = true;
+      const [toThing, toDrop] = [this.clearanceM(pose), this.dropClearanceM(pose)];
+      this.#freeTravelM = Math.min(toThing, toDrop);
+      this.hasTouched ||= toThing <= 0;
+      this.hasFallen ||= toDrop <= 0;
+    }
+    if (this.#freeTravelM <= 0) {
       this.velocity = STILL;
       return;
     }
@@ -146,9 +183,9 @@ export class SimulatedBase {
     const [forward, left, turn] = [x * stepS, y * stepS, yaw * stepS];
     this.odometry = advanced(
       this.odometry,
-      forward + slip(forward),
-      left + slip(left),
-      turn + slip(turn) + slip(travelM),
+      forward * odometryDistanceScale + slip(forward),
+      left * odometryDistanceScale + slip(left),
+      turn * odometryAngleScale + slip(turn) + slip(travelM),
     );
   }
 }

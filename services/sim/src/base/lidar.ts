@@ -32,31 +32,59 @@ export const DEFAULT_LIDAR: LidarTraits = {
 export class SimulatedLidar {
   readonly traits: LidarTraits;
   readonly #random: Random;
+  readonly #rays: Point[];
+  readonly #truth: Float64Array;
 
   constructor(traits: Partial<LidarTraits> = {}, seed = 1) {
     this.traits = { ...DEFAULT_LIDAR, ...traits };
     this.#random = seededRandom(seed);
+    const { beams } = this.traits;
+    const angles = Array.from({ length: beams }, (_, beam) => (2 * Math.PI * beam) / beams);
+    this.#rays = angles.map((angle) => [Math.cos(angle), Math.sin(angle)]);
+    this.#truth = new Float64Array(beams);
   }
 
   scan(world: World, base: PlanarPose): Omit<LaserScan, "header"> {
     const { mount, heightM, beams, minRangeM, maxRangeM, noiseM, dropout } = this.traits;
     const x = base.x + Math.cos(base.yaw) * mount.x - Math.sin(base.yaw) * mount.y;
     const y = base.y + Math.sin(base.yaw) * mount.x + Math.cos(base.yaw) * mount.y;
-    const fromLidar = (point: Point): Point => [point[0] - x, point[1] - y];
-    const outlines = outlinesOf(world, heightM, heightM).map((it) => ({ ...it, corners: it.corners.map(fromLidar) }));
-    const discs = outlines.filter(({ corners }) => corners.length === 1);
-    const edges = outlines.filter(({ corners }) => corners.length > 1).flatMap(edgesOf);
     const increment = (2 * Math.PI) / beams;
-    const ranges = new Float32Array(beams).map((_, beam) => {
-      if (this.#random() < dropout) return Number.NaN;
-      const angle = base.yaw + mount.yaw - Math.PI + beam * increment;
-      const ray: Point = [Math.cos(angle), Math.sin(angle)];
-      let range = Number.POSITIVE_INFINITY;
-      for (const edge of edges) range = Math.min(range, rangeToEdge(ray, edge[0], edge[1]));
-      for (const disc of discs) range = Math.min(range, rangeToDisc(ray, disc.corners[0]!, disc.radius));
-      range += noiseM * gaussian(this.#random);
-      return range < minRangeM ? Number.NEGATIVE_INFINITY : range > maxRangeM ? Number.POSITIVE_INFINITY : range;
-    });
+    const firstAngle = base.yaw + mount.yaw - Math.PI;
+    const [cos, sin] = [Math.cos(firstAngle), Math.sin(firstAngle)];
+    // Into a frame whose x axis is the first beam.
+    const seen = (point: Point): Point => [
+      cos * (point[0] - x) + sin * (point[1] - y),
+      cos * (point[1] - y) - sin * (point[0] - x),
+    ];
+    const truth = this.#truth.fill(Number.POSITIVE_INFINITY);
+    /** Tries only the beams that point at a thing. */
+    const sweep = (fromRad: number, spanRad: number, rangeAlong: (ray: Point) => number): void => {
+      const last = Math.ceil(Math.max(fromRad, fromRad + spanRad) / increment);
+      for (let at = Math.floor(Math.min(fromRad, fromRad + spanRad) / increment); at <= last; at++) {
+        const beam = (at + 2 * beams) % beams;
+        truth[beam] = Math.min(truth[beam]!, rangeAlong(this.#rays[beam]!));
+      }
+    };
+    for (const outline of outlinesOf(world, heightM, heightM)) {
+      const corners = outline.corners.map(seen);
+      for (const [from, to] of edgesOf({ corners, radius: 0 })) {
+        const bearing = Math.atan2(from[1], from[0]);
+        if (corners.length === 1) {
+          const half = Math.asin(Math.min(1, outline.radius / Math.hypot(from[0], from[1]) || 0));
+          sweep(bearing - half, 2 * half, (ray) => rangeToDisc(ray, from, outline.radius));
+        } else {
+          const span = Math.atan2(from[0] * to[1] - from[1] * to[0], from[0] * to[0] + from[1] * to[1]);
+          sweep(bearing, span, (ray) => rangeToEdge(ray, from, to));
+        }
+      }
+    }
+    const ranges = new Float32Array(beams).fill(Number.NaN);
+    for (let beam = 0; beam < beams; beam++) {
+      if (this.#random() < dropout) continue;
+      const range = truth[beam]! + noiseM * gaussian(this.#random);
+      ranges[beam] =
+        range < minRangeM ? Number.NEGATIVE_INFINITY : range > maxRangeM ? Number.POSITIVE_INFINITY : range;
+    }
     return {
       angle_min: -Math.PI,
       angle_max: Math.PI - increment,

@@ -9,6 +9,13 @@ export interface Outline {
   readonly radius: number;
 }
 
+/** A pose that is moved in its own frame. */
+export const ahead = ({ x, y, yaw }: PlanarPose, forward: number, left = 0): PlanarPose => ({
+  x: x + Math.cos(yaw) * forward - Math.sin(yaw) * left,
+  y: y + Math.sin(yaw) * forward + Math.cos(yaw) * left,
+  yaw,
+});
+
 export function rectangle({ x, y, yaw }: PlanarPose, length: number, width: number): Outline {
   const [cos, sin] = [Math.cos(yaw), Math.sin(yaw)];
   const corner = (along: number, across: number): Point => [
@@ -19,7 +26,7 @@ export function rectangle({ x, y, yaw }: PlanarPose, length: number, width: numb
 }
 
 /** The widest part of a solid between two heights. */
-function section(solid: Solid, lowZ: number, highZ: number): Outline[] {
+export function section(solid: Solid, lowZ: number, highZ: number): Outline[] {
   if (solid.bottomZ > highZ || solid.bottomZ + heightOf(solid) < lowZ) return [];
   if (solid.shape === "box") return [rectangle(solid, solid.length, solid.width)];
   const centreZ = solid.bottomZ + solid.radius;
@@ -38,35 +45,48 @@ export function outlinesOf(
   return [...walls, ...solids.flatMap((solid) => section(solid, lowZ, highZ))];
 }
 
+export const dropOutlinesOf = ({ drops = [] }: World): Outline[] =>
+  drops.map((drop) => rectangle(drop, drop.length, drop.width));
+
 export function edgesOf({ corners }: Outline): [Point, Point][] {
   if (corners.length === 2) return [[corners[0]!, corners[1]!]];
   return corners.map((corner, index) => [corner, corners[(index + 1) % corners.length]!]);
 }
 
-const sideOf = ([x, y]: Point, [from, to]: [Point, Point]): number =>
-  (to[0] - from[0]) * (y - from[1]) - (to[1] - from[1]) * (x - from[0]);
+// These take indices and build nothing, as a sweep calls them millions of times.
 
-function distanceToEdge([x, y]: Point, [from, to]: [Point, Point]): number {
-  const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
-  const along = Math.min(Math.max(((x - from[0]) * dx + (y - from[1]) * dy) / (dx * dx + dy * dy || 1), 0), 1);
-  return Math.sqrt((from[0] + along * dx - x) ** 2 + (from[1] + along * dy - y) ** 2);
+const sideOf = (point: Point, from: Point, to: Point): number =>
+  (to[0] - from[0]) * (point[1] - from[1]) - (to[1] - from[1]) * (point[0] - from[0]);
+
+function squaredDistanceToEdge(point: Point, from: Point, to: Point): number {
+  const x = point[0] - from[0];
+  const y = point[1] - from[1];
+  const dx = to[0] - from[0];
+  const dy = to[1] - from[1];
+  const along = Math.min(Math.max((x * dx + y * dy) / (dx * dx + dy * dy || 1), 0), 1);
+  return (along * dx - x) ** 2 + (along * dy - y) ** 2;
 }
 
-const straddles = (edge: [Point, Point], line: [Point, Point]): boolean =>
-  sideOf(edge[0], line) * sideOf(edge[1], line) < 0;
-
-const encloses = (edges: [Point, Point][], point: Point): boolean =>
-  edges.length > 2 && edges.every((edge) => sideOf(point, edge) >= 0);
+function encloses(corners: readonly Point[], point: Point): boolean {
+  for (let at = 0; at < corners.length; at++) {
+    if (sideOf(point, corners[at]!, corners[(at + 1) % corners.length]!) < 0) return false;
+  }
+  return corners.length > 2;
+}
 
 /** Zero if they touch or overlap. */
-export function gapBetween(a: Outline, b: Outline): number {
-  const [edgesOfA, edgesOfB] = [edgesOf(a), edgesOf(b)];
-  if (encloses(edgesOfA, b.corners[0]!) || encloses(edgesOfB, a.corners[0]!)) return 0;
-  let gap = Number.POSITIVE_INFINITY;
-  for (const edge of edgesOfA) {
-    for (const other of edgesOfB) if (straddles(edge, other) && straddles(other, edge)) return 0;
-    for (const corner of b.corners) gap = Math.min(gap, distanceToEdge(corner, edge));
+export function gapBetween({ corners: a, radius: radiusA }: Outline, { corners: b, radius: radiusB }: Outline): number {
+  if (encloses(a, b[0]!) || encloses(b, a[0]!)) return 0;
+  let squared = Number.POSITIVE_INFINITY;
+  for (let i = 0; i < a.length; i++) {
+    const a1 = a[i]!;
+    const a2 = a[(i + 1) % a.length]!;
+    for (let j = 0; j < b.length; j++) {
+      const b1 = b[j]!;
+      const b2 = b[(j + 1) % b.length]!;
+      if (sideOf(a1, b1, b2) * sideOf(a2, b1, b2) < 0 && sideOf(b1, a1, a2) * sideOf(b2, a1, a2) < 0) return 0;
+      squared = Math.min(squared, squaredDistanceToEdge(b1, a1, a2), squaredDistanceToEdge(a1, b1, b2));
+    }
   }
-  for (const edge of edgesOfB) for (const corner of a.corners) gap = Math.min(gap, distanceToEdge(corner, edge));
-  return Math.max(gap - a.radius - b.radius, 0);
+  return Math.max(Math.sqrt(squared) - radiusA - radiusB, 0);
 }
