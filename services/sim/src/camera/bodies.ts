@@ -107,7 +107,14 @@ function cornersOf(solid: Solid): Vec3[] {
   );
 }
 
+/** A world that changes keeps most of its solids. */
+const known = new WeakMap<Solid, Body>();
+
 export function toBody(solid: Solid): Body {
-  const shape = solid.shape === "box" ? boxBody(solid) : solid.shape === "ball" ? ballBody(solid) : cylinderBody(solid);
-  return { solid, corners: cornersOf(solid), ...shape };
+  if (!known.has(solid)) {
+    const shape =
+      solid.shape === "box" ? boxBody(solid) : solid.shape === "ball" ? ballBody(solid) : cylinderBody(solid);
+    known.set(solid, { solid, corners: cornersOf(solid), ...shape });
+  }
+  return known.get(solid)!;
 }

@@ -1,6 +1,7 @@
 import type { PlanarPose } from "@robot-control/geometry";
 import type { World } from "../world.ts";
 import { type Body, Ray, toBody } from "./bodies.ts";
+import { dropCaster } from "./drops.ts";
 import { imageOf, type Lens, type Viewpoint, viewpointOf } from "./lens.ts";
 
 export const FLOOR = -1;
@@ -44,7 +45,12 @@ export function aim(
 
 function pixelsThatMayShow(body: Body, lens: Lens, view: Viewpoint): PixelBounds {
   const images = body.corners.map((corner) => imageOf(lens, view, corner));
-  if (images.every(({ depthM }) => depthM <= 0)) return { x1: 0, y1: 0, x2: 0, y2: 0 };
+  // Multiplying by depth makes each a test against a plane, which holds also for corners behind the camera.
+  const isOutOfView =
+    images.every(({ depthM }) => depthM <= 0) ||
+    images.every(({ column, depthM }) => (column + 1) * depthM < 0) ||
+    images.every(({ column, depthM }) => (column - lens.width) * depthM > 0);
+  if (isOutOfView) return { x1: 0, y1: 0, x2: 0, y2: 0 };
   if (images.some(({ depthM }) => depthM <= 0)) return { x1: 0, y1: 0, x2: lens.width, y2: lens.height };
   const [columns, rows] = [images.map(({ column }) => column), images.map(({ row }) => row)];
   return {
@@ -55,16 +61,19 @@ function pixelsThatMayShow(body: Body, lens: Lens, view: Viewpoint): PixelBounds
   };
 }
 
-export function cast({ room, solids }: World, lens: Lens, pose: PlanarPose): Hits {
+export function cast({ room, solids, drops = [] }: World, lens: Lens, pose: PlanarPose): Hits {
   const view = viewpointOf(lens, pose);
   const bodies = solids.map(toBody);
   const depthM = new Float64Array(lens.width * lens.height);
   const what = new Int16Array(depthM.length);
   const ray = new Ray();
+  const dropCasters = drops.map(dropCaster);
   for (let row = 0, at = 0; row < lens.height; row++) {
     for (let column = 0; column < lens.width; column++, at++) {
       aim(ray, lens, view, column, row);
-      const toFloor = ray.dz < 0 ? -ray.z / ray.dz : Number.POSITIVE_INFINITY;
+      const toLevel = ray.dz < 0 ? -ray.z / ray.dz : Number.POSITIVE_INFINITY;
+      let toFloor = toLevel;
+      for (const intoDrop of dropCasters) toFloor = Math.max(toFloor, intoDrop(ray, toLevel) ?? 0);
       const toWall = Math.min(
         Math.abs(((ray.dx > 0 ? room.maxX : room.minX) - ray.x) / ray.dx),
         Math.abs(((ray.dy > 0 ? room.maxY : room.minY) - ray.y) / ray.dy),

@@ -10,8 +10,8 @@ const PIXELS_PER_HOLE = 25_000;
 /** 1 mm at half a metre and 3 mm at one, like a structured-light sensor. */
 const noiseM = (depthM: number): number => 0.0003 + 0.0027 * depthM * depthM;
 
-/** The depth image in millimetres, with noise, the projector's shadows, and holes. */
-export function senseDepth({ lens, depthM }: Hits, random: Random): Uint16Array<ArrayBuffer> {
+/** The depth image in millimetres, with noise, the projector's shadows, and holes, whose size in pixels is scaled. */
+export function senseDepth({ lens, depthM }: Hits, random: Random, holeScale = 1): Uint16Array<ArrayBuffer> {
   const { width, height, focalPx } = lens;
   const millimetres = new Uint16Array(depthM.length);
   for (let row = 0; row < height; row++) {
@@ -28,11 +28,9 @@ export function senseDepth({ lens, depthM }: Hits, random: Random): Uint16Array<
     }
   }
   for (let hole = 0; hole < depthM.length / PIXELS_PER_HOLE; hole++) {
-    const [left, top, size] = [random() * width, random() * height, 2 + random() * 4].map(Math.floor) as [
-      number,
-      number,
-      number,
-    ];
+    const [left, top, size] = [random() * width, random() * height, Math.max(1, holeScale * (2 + random() * 4))].map(
+      Math.floor,
+    ) as [number, number, number];
     for (let row = top; row < top + size; row++)
       millimetres.fill(0, row * width + left, row * width + Math.min(width, left + size));
   }

@@ -41,7 +41,8 @@ export function viewpointOf({ forwardM, heightM, pitchRad }: Lens, { x, y, yaw }
 
 /** Where a point of the world appears, and its depth, which is negative behind the camera. */
 export function imageOf(lens: Lens, view: Viewpoint, point: Vec3): { column: number; row: number; depthM: number } {
-  const along = (axis: Vec3): number => axis.reduce((sum, part, i) => sum + part * (point[i]! - view.origin[i]!), 0);
+  const [x, y, z] = [point[0] - view.origin[0], point[1] - view.origin[1], point[2] - view.origin[2]];
+  const along = (axis: Vec3): number => axis[0] * x + axis[1] * y + axis[2] * z;
   const depthM = along(view.ahead);
   return {
     column: (lens.width - 1) / 2 + (lens.focalPx * along(view.right)) / depthM,
