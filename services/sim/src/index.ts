@@ -10,5 +10,8 @@ export * from "./camera/shade.ts";
 export * from "./default-world.ts";
 export type { DeviceOptions, Scene } from "./devices/device.ts";
 export * from "./furniture.ts";
+export { type Feature, ROOM_FEATURES } from "./rooms/features.ts";
+export * from "./rooms/furnished-room.ts";
+export * from "./rooms/room-robot.ts";
 export * from "./sim.ts";
 export * from "./world.ts";
