@@ -6,8 +6,10 @@ import {
   header,
   type Image,
   MemoryGraph,
+  type OccupancyGrid,
   type Ros,
   TfListener,
+  toPose,
   toTransformStamped,
 } from "@robot-control/ros";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
@@ -60,6 +62,19 @@ function contract(makeNodes: () => Promise<Ros[]>) {
     await expect.poll(() => got?.width).toBe(640);
     expect({ ...got, data: undefined }).toEqual(sent);
     expect(Buffer.compare(got!.data, data)).toBe(0);
+  });
+
+  test("a latched map of millions of cells arrives whole, as a typed array", async () => {
+    const data = new Int8Array(2000 * 1500).map((_, index) => (index % 102) - 1);
+    const origin = toPose(fromPlanar({ x: -3, y: 2, yaw: 0.5 }));
+    const info = { map_load_time: { sec: 3, nanosec: 4 }, resolution: 0.0625, width: 2000, height: 1500, origin };
+    const qos = { reliable: true, latched: true, depth: 1 };
+    talker.advertise("nav_msgs/msg/OccupancyGrid", "/map", qos).publish({ header: header("map", 1), info, data });
+    let got: OccupancyGrid | undefined;
+    listener.subscribe("nav_msgs/msg/OccupancyGrid", "/map", qos, (map) => (got = map));
+    await expect.poll(() => got?.info).toEqual(info);
+    expect(got!.data).toBeInstanceOf(Int8Array);
+    expect(got!.data.length === data.length && got!.data.every((cell, at) => cell === data[at])).toBe(true);
   });
 
   test("a reliable subscription hears nothing from a best-effort publisher", async () => {

@@ -4,6 +4,7 @@ import { grpc } from "./sections/grpc.ts";
 import { log } from "./sections/log.ts";
 import { mcp } from "./sections/mcp.ts";
 import { motion } from "./sections/motion.ts";
+import { navigation } from "./sections/navigation.ts";
 import { pictures } from "./sections/pictures.ts";
 import { pose } from "./sections/pose.ts";
 import { ros } from "./sections/ros.ts";
@@ -17,7 +18,22 @@ import { vision } from "./sections/vision.ts";
  * Every setting is exactly two levels deep, so that ROBOT_CONTROL_<SECTION>_<KEY> can name it. Its value is a string,
  * a number, a boolean, an enum or a list of one of those, and its description is its row in docs/settings.md.
  */
-export const sections = { vision, camera, motion, pose, ros, mcp, pictures, tts, grpc, state, log, telemetry, sim };
+export const sections = {
+  vision,
+  camera,
+  motion,
+  navigation,
+  pose,
+  ros,
+  mcp,
+  pictures,
+  tts,
+  grpc,
+  state,
+  log,
+  telemetry,
+  sim,
+};
 
 const schema = z.strictObject(sections);
 

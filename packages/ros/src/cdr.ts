@@ -1,5 +1,5 @@
 // rclnodejs builds a native struct for every field of every message, which takes about 2 ms for these types.
-// They arrive many times a second, so they are taken as bytes and read here, in microseconds. An image's pixels stay
+// They arrive many times a second, so they are taken as bytes and read here, in microseconds. Pixels and map cells stay
 // in the buffer that they came in. rclnodejs's own can be freed only by a full garbage collection.
 import { createRequire } from "node:module";
 import { MessageReader } from "@foxglove/rosmsg2-serialization";
@@ -7,7 +7,7 @@ import type { MessageType } from "./messages.ts";
 
 type Definitions = typeof import("@foxglove/rosmsg-msgs-common");
 
-const READ_HERE = ["nav_msgs/Odometry", "sensor_msgs/Image", "tf2_msgs/TFMessage"] as const;
+const READ_HERE = ["nav_msgs/OccupancyGrid", "nav_msgs/Odometry", "sensor_msgs/Image", "tf2_msgs/TFMessage"] as const;
 
 /** rclnodejs decodes the types that have no reader here. */
 export function loadReaders(): Map<MessageType, MessageReader> {

@@ -43,6 +43,14 @@ export interface Odometry {
   twist: { twist: Twist };
 }
 
+export interface OccupancyGrid {
+  header: Header;
+  /** `origin` is the outer corner of the first cell, and `resolution` the side of a cell in metres. */
+  info: { map_load_time: Time; resolution: number; width: number; height: number; origin: Pose };
+  /** Row after row, along the origin's x axis. From 0 for free to 100 for occupied, or -1 for unknown. */
+  data: Int8Array;
+}
+
 export interface LaserScan {
   header: Header;
   angle_min: number;
@@ -83,6 +91,7 @@ export interface Messages {
   "geometry_msgs/msg/PointStamped": { header: Header; point: Vector3 };
   "geometry_msgs/msg/Twist": Twist;
   "geometry_msgs/msg/TwistStamped": { header: Header; twist: Twist };
+  "nav_msgs/msg/OccupancyGrid": OccupancyGrid;
   "nav_msgs/msg/Odometry": Odometry;
   "rosgraph_msgs/msg/Clock": { clock: Time };
   "sensor_msgs/msg/CameraInfo": CameraInfo;

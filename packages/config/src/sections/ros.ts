@@ -8,4 +8,5 @@ export const ros = z.strictObject({
   tf_static_topic: topic("/tf_static").describe("Transforms that never change."),
   base_frame: z.string().min(1).default("base_link").describe("The frame in which points are given."),
   odom_frame: z.string().min(1).default("odom").describe("The frame in which odometry is given."),
+  map_frame: z.string().min(1).default("map").describe("The localiser's frame."),
 });
