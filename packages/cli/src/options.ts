@@ -10,6 +10,7 @@ export interface SettingsFlags {
   host?: string;
   port?: string;
   tts?: boolean;
+  map?: string;
 }
 
 export const withSettingsFlags = (command: Command): Command =>
@@ -31,6 +32,7 @@ export async function settingsFrom(flags: SettingsFlags): Promise<LoadedSettings
       { name: "mcp.host", value: flags.host, source: "--host" },
       { name: "mcp.port", value: flags.port, source: "--port" },
       { name: "tts.enabled", value: flags.tts, source: "--tts" },
+      { name: "sim.map", value: flags.map, source: "--map" },
     ],
   });
   for (const warning of loaded.warnings) console.error(`Warning: ${warning}`);

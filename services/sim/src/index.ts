@@ -1,5 +1,6 @@
 export * from "./base/base.ts";
 export * from "./base/lidar.ts";
+export * from "./base/localiser.ts";
 export * from "./base/robot-shape.ts";
 export * from "./base-node.ts";
 export * from "./camera/cast.ts";
@@ -10,6 +11,9 @@ export * from "./camera/shade.ts";
 export * from "./default-world.ts";
 export type { DeviceOptions, Scene } from "./devices/device.ts";
 export * from "./furniture.ts";
+export * from "./maps/map-file.ts";
+export * from "./maps/map-world.ts";
+export { type MapGrid, type MappingOptions, occupancyGridOf } from "./maps/occupancy-grid.ts";
 export { type Feature, ROOM_FEATURES } from "./rooms/features.ts";
 export * from "./rooms/furnished-room.ts";
 export * from "./rooms/room-robot.ts";

@@ -1,13 +1,18 @@
 import type { Logger } from "@robot-control/config";
+import { shapeOf, swingOf } from "./base/robot-shape.ts";
 import { type BaseNode, type BaseNodeOptions, startBaseNode } from "./base-node.ts";
 import { DEFAULT_LENS, type Lens } from "./camera/lens.ts";
 import { DEFAULT_WORLD } from "./default-world.ts";
 import type { Hosts, Scene } from "./devices/device.ts";
 import { closeDevices, startDevices } from "./devices/table.ts";
+import { readMapFile } from "./maps/map-file.ts";
+import { worldOfMap } from "./maps/map-world.ts";
+import { windowOf } from "./maps/wall-window.ts";
 import type { World } from "./world.ts";
 
 export interface SimOptions extends Omit<BaseNodeOptions, "world"> {
   readonly log: Logger;
+  /** Without one it is the map that `sim.map` names, or else the default scene. */
   readonly world?: World;
 }
 
@@ -19,14 +24,35 @@ export interface Sim extends BaseNode {
   scene(): Scene;
 }
 
+const ORIGIN = { x: 0, y: 0, yaw: 0 };
+
+/** As on a real robot, odometry begins at zero, wherever on the map that is. */
+function onMap(path: string, options: Omit<BaseNodeOptions, "world">): BaseNodeOptions {
+  const { settings, base, localiser } = options;
+  const map = readMapFile(path);
+  const { world, start } = worldOfMap(map, swingOf(shapeOf(settings.motion)) + settings.motion.obstacle_gap_m);
+  return {
+    ...options,
+    world,
+    base: { start, odometryStart: ORIGIN, ...base },
+    localiser: localiser !== false && { map, mapFromWorld: ORIGIN, ...localiser },
+  };
+}
+
 /** Puts a simulated robot on a ROS graph, real or in memory. Its camera is `startSimCamera`, for another thread. */
-export function startSim({ log, world = DEFAULT_WORLD, ...options }: SimOptions): Sim {
-  const base = startBaseNode({ ...options, world });
-  log.debug({ seed: options.settings.sim.seed }, "The simulated robot is running.");
+export function startSim({ log, world: given, ...options }: SimOptions): Sim {
+  const { map, seed } = options.settings.sim;
+  const setUp = map && !given ? onMap(map, options) : { ...options, world: given ?? DEFAULT_WORLD };
+  const base = startBaseNode(setUp);
+  let { world } = setUp;
+  log.debug({ seed }, "The simulated robot is running.");
   return {
     ...base,
     lens: DEFAULT_LENS,
-    scene: () => ({ world, pose: base.truePose(), stampS: options.ros.nowS() }),
+    scene() {
+      const [{ walls, ...rest }, pose] = [world, base.truePose()];
+      return { world: rest, ...(walls && { walls: windowOf(walls, pose) }), pose, stampS: options.ros.nowS() };
+    },
     get world() {
       return world;
     },

@@ -1,4 +1,6 @@
-// What there is, in the world's frame: the floor is z = 0, and the robot starts at the origin, facing along x.
+import type { PlanarPose } from "@robot-control/geometry";
+
+// What there is, in the world's frame: the floor is z = 0, and by default the robot starts at the origin, facing along x.
 
 export type Color = readonly [red: number, green: number, blue: number];
 
@@ -44,11 +46,23 @@ export interface Drop extends Pick<Box, "x" | "y" | "yaw" | "length" | "width"> 
   readonly treadM?: number;
 }
 
+/** Walls as a map gives them. All that is outside the grid is wall too. */
+export interface WallGrid {
+  /** The outer corner of the first cell. */
+  readonly origin: PlanarPose;
+  readonly resolutionM: number;
+  readonly columns: number;
+  readonly rows: number;
+  /** Row after row: 1 for wall, and 0 for floor. */
+  readonly cells: Uint8Array;
+}
+
 export interface World {
   /** The insides of the four walls. */
   readonly room: { readonly minX: number; readonly maxX: number; readonly minY: number; readonly maxY: number };
   readonly solids: readonly Solid[];
   readonly drops?: readonly Drop[];
+  readonly walls?: WallGrid;
 }
 
 export const heightOf = (solid: Solid): number => (solid.shape === "ball" ? 2 * solid.radius : solid.height);

@@ -11,6 +11,7 @@ interface Flags extends SettingsFlags {
 
 async function run(name: ServiceName, flags: Flags): Promise<void> {
   if (flags.frames !== undefined && name !== "camera") throw new UsageError("--frames is for `serve camera`.");
+  if (flags.map !== undefined && name !== "sim") throw new UsageError("--map is for `serve sim`.");
   if (name !== "mcp" && (flags.host || flags.port)) {
     throw new UsageError("--host and --port are for `serve mcp`. Other services listen where the grpc settings say.");
   }
@@ -37,6 +38,7 @@ export function addServe(program: Command): void {
     .description("Starts one service. With default settings, services started one by one find each other on loopback.")
     .addArgument(new Argument("<service>").choices(SERVICES.map(({ name }) => name)))
     .option("--frames <path>", "for camera: a photo or a frame folder in place of the topics")
+    .option("--map <file>", "for sim: a ROS map's YAML file, to be the world")
     .option("--no-camera", "for mcp: expect only the motion service");
   withSettingsFlags(command).action(run);
 }

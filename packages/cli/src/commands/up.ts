@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { type SettingsFlags, settingsFrom, withSettingsFlags } from "../options.ts";
 import { giveHeapRoom } from "../suite/heap.ts";
+import { UsageError } from "../usage-error.ts";
 
 interface Flags extends SettingsFlags {
   sim?: boolean;
@@ -10,6 +11,7 @@ interface Flags extends SettingsFlags {
 }
 
 async function run(flags: Flags): Promise<void> {
+  if (flags.map !== undefined && !flags.sim) throw new UsageError("--map is the simulator's world. Add --sim.");
   const [loaded, { createLogger }, { runUntilStopped }, { startSuite }, { banner }] = await Promise.all([
     settingsFrom(flags),
     import("@robot-control/config"),
@@ -37,6 +39,7 @@ export function addUp(program: Command): void {
     .summary("start every service")
     .description("Starts every service. With neither --sim nor --frames, it drives the real robot over ROS 2.")
     .addOption(new Option("--sim", "drive a simulated robot, which needs no ROS 2").conflicts("frames"))
+    .option("--map <file>", "with --sim: a ROS map's YAML file, to be the world")
     .addOption(new Option("--frames <path>", "make a photo or a frame folder the camera; there is no base"))
     .addOption(new Option("--no-camera", "only drive").conflicts("frames"))
     .option("--stdio", "also speak MCP on standard input and output, and stop when the input ends");

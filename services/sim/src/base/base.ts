@@ -1,5 +1,6 @@
 import { gaussian, type PlanarPose, type Random, seededRandom } from "@robot-control/geometry";
-import type { World } from "../world.ts";
+import { gapToWalls } from "../maps/walls.ts";
+import type { WallGrid, World } from "../world.ts";
 import { Obstacles } from "./obstacles.ts";
 import { dropOutlinesOf, outlinesOf } from "./outline.ts";
 import { bodyAt, type RobotShape, swingOf } from "./robot-shape.ts";
@@ -91,6 +92,7 @@ export class SimulatedBase {
   readonly #pending: { readonly dueS: number; readonly velocity: BaseVelocity }[] = [];
   readonly #steering: Steering | undefined;
   #obstacles = new Obstacles([]);
+  #walls: WallGrid | undefined;
   #drops = new Obstacles([]);
   /** How far the footprint can go before a contact or a fall is possible, which spares most checks. */
   #freeTravelM = 0;
@@ -114,6 +116,7 @@ export class SimulatedBase {
 
   setWorld(world: World): void {
     this.#obstacles = new Obstacles(outlinesOf(world, 0, this.traits.heightM));
+    this.#walls = world.walls;
     this.#drops = new Obstacles(dropOutlinesOf(world));
     this.#freeTravelM = 0;
   }
@@ -125,7 +128,8 @@ export class SimulatedBase {
 
   /** Ground truth: the gap between the footprint and the nearest thing. */
   clearanceM(pose = this.pose): number {
-    return this.#obstacles.gapTo(bodyAt(this.traits, pose));
+    const body = bodyAt(this.traits, pose);
+    return this.#obstacles.gapTo(body, this.#walls && gapToWalls(this.#walls, body));
   }
 
   /** Ground truth: the gap between the footprint and the nearest drop. */

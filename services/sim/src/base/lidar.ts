@@ -1,5 +1,6 @@
 import { gaussian, type PlanarPose, type Random, seededRandom } from "@robot-control/geometry";
 import type { LaserScan } from "@robot-control/ros";
+import { rangeToWall } from "../maps/walls.ts";
 import type { World } from "../world.ts";
 import { edgesOf, outlinesOf, type Point } from "./outline.ts";
 
@@ -81,7 +82,8 @@ export class SimulatedLidar {
     const ranges = new Float32Array(beams).fill(Number.NaN);
     for (let beam = 0; beam < beams; beam++) {
       if (this.#random() < dropout) continue;
-      const range = truth[beam]! + noiseM * gaussian(this.#random);
+      const toWall = world.walls && rangeToWall(world.walls, x, y, firstAngle + beam * increment, maxRangeM);
+      const range = Math.min(truth[beam]!, toWall ?? Number.POSITIVE_INFINITY) + noiseM * gaussian(this.#random);
       ranges[beam] =
         range < minRangeM ? Number.NEGATIVE_INFINITY : range > maxRangeM ? Number.POSITIVE_INFINITY : range;
     }

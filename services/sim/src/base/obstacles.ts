@@ -1,6 +1,6 @@
 import { gapBetween, type Outline } from "./outline.ts";
 
-interface Bounds {
+export interface Bounds {
   readonly minX: number;
   readonly maxX: number;
   readonly minY: number;

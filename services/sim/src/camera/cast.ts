@@ -3,6 +3,7 @@ import type { World } from "../world.ts";
 import { type Body, Ray, toBody } from "./bodies.ts";
 import { dropCaster } from "./drops.ts";
 import { imageOf, type Lens, type Viewpoint, viewpointOf } from "./lens.ts";
+import { wallCaster } from "./map-walls.ts";
 
 export const FLOOR = -1;
 export const WALL = -2;
@@ -61,13 +62,14 @@ function pixelsThatMayShow(body: Body, lens: Lens, view: Viewpoint): PixelBounds
   };
 }
 
-export function cast({ room, solids, drops = [] }: World, lens: Lens, pose: PlanarPose): Hits {
+export function cast({ room, solids, drops = [], walls }: World, lens: Lens, pose: PlanarPose): Hits {
   const view = viewpointOf(lens, pose);
   const bodies = solids.map(toBody);
   const depthM = new Float64Array(lens.width * lens.height);
   const what = new Int16Array(depthM.length);
   const ray = new Ray();
   const dropCasters = drops.map(dropCaster);
+  const toMapWall = walls && wallCaster(walls);
   for (let row = 0, at = 0; row < lens.height; row++) {
     for (let column = 0; column < lens.width; column++, at++) {
       aim(ray, lens, view, column, row);
@@ -75,6 +77,7 @@ export function cast({ room, solids, drops = [] }: World, lens: Lens, pose: Plan
       let toFloor = toLevel;
       for (const intoDrop of dropCasters) toFloor = Math.max(toFloor, intoDrop(ray, toLevel) ?? 0);
       const toWall = Math.min(
+        toMapWall?.(ray) ?? Number.POSITIVE_INFINITY,
         Math.abs(((ray.dx > 0 ? room.maxX : room.minX) - ray.x) / ray.dx),
         Math.abs(((ray.dy > 0 ? room.maxY : room.minY) - ray.y) / ray.dy),
       );

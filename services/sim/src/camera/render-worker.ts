@@ -1,15 +1,14 @@
 import { parentPort } from "node:worker_threads";
-import { type PlanarPose, seededRandom } from "@robot-control/geometry";
-import type { World } from "../world.ts";
+import { seededRandom } from "@robot-control/geometry";
+import type { Scene } from "../devices/device.ts";
+import { wallsIn } from "../maps/wall-window.ts";
 import { cast } from "./cast.ts";
 import { senseDepth } from "./depth-sensor.ts";
 import type { Lens } from "./lens.ts";
 import { shade } from "./shade.ts";
 
-export interface RenderJob {
-  readonly world: World;
+export interface RenderJob extends Omit<Scene, "stampS"> {
   readonly lens: Lens;
-  readonly pose: PlanarPose;
   readonly seed: number;
 }
 
@@ -18,8 +17,8 @@ export interface Rendering {
   readonly depthMm: Uint16Array;
 }
 
-parentPort!.on("message", ({ world, lens, pose, seed }: RenderJob) => {
-  const hits = cast(world, lens, pose);
+parentPort!.on("message", ({ world, walls, lens, pose, seed }: RenderJob) => {
+  const hits = cast(walls ? { ...world, walls: wallsIn(walls) } : world, lens, pose);
   const random = seededRandom(seed);
   const [rgb, depthMm] = [shade(hits, random), senseDepth(hits, random)];
   parentPort!.postMessage({ rgb, depthMm } satisfies Rendering, [rgb.buffer, depthMm.buffer]);

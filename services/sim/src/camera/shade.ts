@@ -9,6 +9,8 @@ const WALL_COLOR: Color = [214, 210, 202];
 const UP: Vec3 = [0, 0, 1];
 /** Toward a window high up, behind the start pose and to its left. */
 const SUN: Vec3 = [-0.42, 0.46, 0.782];
+/** Walls get brighter across a room, but only so far, or a large map's would be black or white. */
+const WALL_FADE_M = 8;
 const SENSOR_NOISE = 4;
 
 /** A body with the bounds of its shadow, as it would fall on the floor, which spare most rays. */
@@ -62,7 +64,7 @@ export function shade({ lens, view, bodies, depthM, what }: Hits, random: Random
         color = body ? body.solid.color : FLOOR_COLOR;
         brightness = texture * (0.62 + 0.12 * normal[2] + sunlight);
       } else {
-        brightness = paint(x, y, z) * (0.86 + 0.03 * (x - y));
+        brightness = paint(x, y, z) * (0.86 + 0.03 * Math.min(Math.max(x - y, -WALL_FADE_M), WALL_FADE_M));
       }
       const grain = SENSOR_NOISE * (random() - 0.5);
       rgb[3 * at] = color[0] * brightness + grain;

@@ -3,15 +3,22 @@ import type { PlanarPose } from "@robot-control/geometry";
 import type { Closable, Ros } from "@robot-control/ros";
 import type { SimulatedBase } from "../base/base.ts";
 import type { LidarTraits } from "../base/lidar.ts";
+import type { LocaliserTraits } from "../base/localiser.ts";
+import type { MapGrid } from "../maps/occupancy-grid.ts";
+import type { WallWindow } from "../maps/wall-window.ts";
 import type { World } from "../world.ts";
 
 /** What a test may choose for each device. False leaves it out, whatever the settings say. */
 export interface DeviceOptions {
   readonly lidar?: Partial<LidarTraits> | false;
+  /** Without a `map`, it publishes what a lidar would have mapped of the world at the start. */
+  readonly localiser?: (Partial<LocaliserTraits> & { readonly map?: MapGrid }) | false;
 }
 
+/** It can be sent as JSON. */
 export interface Scene {
-  readonly world: World;
+  readonly world: Omit<World, "walls">;
+  readonly walls?: WallWindow;
   readonly pose: PlanarPose;
   /** On the base's clock. */
   readonly stampS: number;
