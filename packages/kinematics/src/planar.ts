@@ -15,6 +15,9 @@ export function movedBy({ x, y, yaw }: PlanarPose, step: PlanarPose): PlanarPose
   return { x: x + cos * step.x - sin * step.y, y: y + sin * step.x + cos * step.y, yaw: yaw + step.yaw };
 }
 
+export const apart = (a: { x: number; y: number }, b: { x: number; y: number }): number =>
+  Math.sqrt((a.x - b.x) ** 2 + (a.y - b.y) ** 2);
+
 /** Takes points out of the frame that stands at `pose`. */
 export function outOf({ x, y, yaw }: PlanarPose): (point: Point) => Point {
   const [cos, sin] = [Math.cos(yaw), Math.sin(yaw)];

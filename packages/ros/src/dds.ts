@@ -23,7 +23,8 @@ const [TRANSIENT_LOCAL, VOLATILE] = [1, 2];
 /** A message ends the executor's wait at once, so a long one only saves idle CPU. */
 const SPIN_WAIT_MS = 100;
 
-const toEndpoint = ({ node_name, topic_type, qos_profile }: EndpointInfo): Endpoint => ({
+const toEndpoint = ({ endpoint_gid, node_name, topic_type, qos_profile }: EndpointInfo): Endpoint => ({
+  id: Buffer.from(endpoint_gid).toString("hex"),
   node: node_name,
   type: topic_type,
   reliable: qos_profile.reliability === RELIABLE,

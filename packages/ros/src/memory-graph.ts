@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { Services, ServiceType } from "./messages.ts";
 import type { Closable, Endpoint, Qos, Ros } from "./ros.ts";
 
@@ -24,7 +25,7 @@ const matches = (writer: Writer, reader: Reader): boolean =>
 function endpointsOn(ports: Iterable<Port>, topic: string): Endpoint[] {
   return [...ports]
     .filter((port) => port.topic === topic)
-    .map(({ node, type, reliable, latched }) => ({ node, type, reliable, latched }));
+    .map(({ id, node, type, reliable, latched }) => ({ id, node, type, reliable, latched }));
 }
 
 /** A ROS graph inside one process, with DDS's rules for who hears whom. Messages are shared, so nobody may change one. */
@@ -47,6 +48,7 @@ export class MemoryGraph {
       return closable;
     };
     const port = (type: string, topic: string, { reliable, latched = false }: Qos): Port => ({
+      id: randomUUID(),
       node: nodeName,
       type,
       topic,

@@ -94,11 +94,13 @@ export interface Messages {
   "nav_msgs/msg/OccupancyGrid": OccupancyGrid;
   "nav_msgs/msg/Odometry": Odometry;
   "rosgraph_msgs/msg/Clock": { clock: Time };
+  "sensor_msgs/msg/BatteryState": { voltage: number; percentage: number };
   "sensor_msgs/msg/CameraInfo": CameraInfo;
   "sensor_msgs/msg/CompressedImage": CompressedImage;
   "sensor_msgs/msg/Image": Image;
   "sensor_msgs/msg/LaserScan": LaserScan;
   "std_msgs/msg/Bool": { data: boolean };
+  "std_msgs/msg/Float32": { data: number };
   "std_msgs/msg/String": { data: string };
   "tf2_msgs/msg/TFMessage": { transforms: TransformStamped[] };
 }

@@ -1,6 +1,7 @@
 // The part of rclnodejs that is used. Its own declarations are generated from an installed ROS 2, so a build cannot rely on them.
 
 export interface EndpointInfo {
+  endpoint_gid: number[];
   node_name: string;
   topic_type: string;
   qos_profile: { reliability: number; durability: number };

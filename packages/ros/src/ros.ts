@@ -10,6 +10,8 @@ export interface Qos {
 
 /** A publisher or a subscription on the graph, ours included. */
 export interface Endpoint {
+  /** New each time that it is made, as when its node restarts. */
+  readonly id: string;
   readonly node: string;
   readonly type: string;
   readonly reliable: boolean;

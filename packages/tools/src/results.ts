@@ -18,6 +18,9 @@ export const FAILURE_CODES = [
   "stale_scan",
   "model_error",
   "unavailable",
+  "no_route",
+  "not_localised",
+  "unknown_place",
 ] as const;
 export type Code = (typeof FAILURE_CODES)[number];
 

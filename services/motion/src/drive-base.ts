@@ -77,6 +77,7 @@ async function run(
   const { output, heartbeat, state, settings, sensors } = base;
   const { senses } = sensors;
   state.tryToSet("moving");
+  sensors.run.noteMove();
   const runner = new Runner(behaviour, senses, settings.motion, clockS());
   senses.listener = runner;
   const step = (): void => {

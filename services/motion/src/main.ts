@@ -5,6 +5,7 @@ import { type RunningService, serve } from "@robot-control/rpc";
 import { Estop } from "./estop.ts";
 import { Moves } from "./moves.ts";
 import { stopOrphanedMove } from "./orphaned-move.ts";
+import { Battery } from "./ros/battery.ts";
 import { Heartbeat, type StopKind } from "./ros/heartbeat.ts";
 import { Sensors } from "./ros/sensors.ts";
 import { VelocityOutput } from "./ros/velocity-output.ts";
@@ -41,7 +42,8 @@ export async function startMotion({ settings, ros, log, listen }: MotionOptions)
   };
   const estop: Estop = new Estop(ros, settings.motion.estop_topic, state, log, () => stop("estop"));
   const base = { settings, supervisor, state, sensors, output, heartbeat };
-  const parts = [stopOrphanedMove(base, log), estop, heartbeat, sensors, output];
+  const battery = new Battery(ros, settings.motion.battery_topic);
+  const parts = [battery, stopOrphanedMove(base, log), estop, heartbeat, sensors, output];
   const closeParts = (): void => {
     for (const part of parts) part.close();
   };
@@ -60,7 +62,7 @@ export async function startMotion({ settings, ros, log, listen }: MotionOptions)
   };
   const server = await serve(
     MotionService,
-    motionHandlers(base, new Moves(base, log), estop, () => stop("stop")),
+    motionHandlers(base, new Moves(base, log), estop, battery, () => stop("stop")),
     options,
   ).catch((error: Error) => {
     closeParts();

@@ -1,17 +1,20 @@
 import { addAbortListener } from "node:events";
+import { isDeepStrictEqual } from "node:util";
 import type { Logger } from "@robot-control/config";
 import { FailureCode } from "@robot-control/contracts/common";
+import type { PlanarPose } from "@robot-control/geometry";
 import type { CallContext } from "@robot-control/rpc";
 import { LRUCache } from "lru-cache";
 import { clockS } from "./clock.ts";
 import { AxisMove } from "./control/axis-move.ts";
-import { type Command, type Plan, planMove } from "./control/plan.ts";
+import { PathMove } from "./control/path-move.ts";
+import { type AnyPlan, planWish, type Wish } from "./control/plan-request.ts";
 import type { Outcome } from "./control/runner.ts";
 import { type BaseParts, driveBase, type Progress, refused } from "./drive-base.ts";
 import { CAUSES, type Job } from "./supervisor.ts";
 
 /** An agent's next steps assume that this move was made. */
-function withHalt({ failure, ...outcome }: Outcome): Outcome {
+function withHalt({ failure, ...outcome }: Ended): Ended {
   return { ...outcome, failure: failure && { ...failure, reason: `${failure.reason} Do not go on with your plan.` } };
 }
 
@@ -20,28 +23,33 @@ const REMEMBERED_REQUESTS = 1000;
 /** A move ends this long before its call's deadline, so that the base can settle and the caller be told. */
 const DEADLINE_MARGIN_S = 1;
 
-export interface MoveRequest {
-  readonly command: Command;
+export interface MoveRequest extends Wish {
+  readonly jobId?: string;
   readonly requestId: string;
   readonly stopMark: string;
 }
 
-export interface MoveReport extends Outcome {
+interface Ended extends Outcome {
+  readonly pose?: PlanarPose | undefined;
+}
+
+export interface MoveReport extends Ended {
   readonly repeated?: boolean;
   /** As it was when the move was asked for, so that a stop which comes just too late for the move still counts. */
   readonly stopMark: string;
 }
 
 interface Admitted {
-  readonly plan: Plan;
+  readonly plan: AnyPlan;
   readonly id: string;
-  readonly done: Promise<Outcome>;
+  readonly done: Promise<Ended>;
   readonly stopMark: string;
 }
 
 /** Makes a job of each request for a drive or a turn, and of each request id only one. */
 export class Moves {
   readonly #byRequestId = new LRUCache<string, Admitted>({ max: REMEMBERED_REQUESTS });
+  readonly #routes = new Map<string, PathMove>();
 
   constructor(
     private readonly base: BaseParts,
@@ -55,33 +63,41 @@ export class Moves {
   ): Promise<MoveReport> {
     const { supervisor, settings } = this.base;
     const { stopMark } = supervisor;
-    const { requestId } = request;
+    const { requestId, jobId } = request;
     // A refusal for the move's own sake leaves the caller's mark as it is, or it would hide a stop from the next leg.
     const wrong = (reason: string): MoveReport => ({
       ...refused({ code: FailureCode.OUT_OF_RANGE, reason }),
       stopMark: request.stopMark || stopMark,
     });
-    const plan = planMove(request.command, settings.motion);
+    const plan = planWish(request, settings.motion);
     if ("code" in plan) return wrong(plan.reason);
+    if (request.route && !jobId) return wrong("A route is driven only as a step of a held job. Call Hold first.");
     if (requestId.length > MAX_REQUEST_ID_LENGTH) {
       return wrong(`The request_id has ${requestId.length} characters. Give one of at most ${MAX_REQUEST_ID_LENGTH}.`);
     }
     const first = this.#byRequestId.get(requestId);
     if (first) {
-      const isSame = (["axis", "sign", "goal"] as const).every((key) => first.plan[key] === plan[key]);
-      if (isSame) return { ...(await this.#wait(first, call)), repeated: true };
+      if (isDeepStrictEqual(first.plan, plan)) return { ...(await this.#wait(first, call)), repeated: true };
       return wrong("This request_id was already used for a different move, so nothing moved. Give a new one, or none.");
     }
 
     const leftS = (call.deadlineMs - Date.now()) / 1000;
     const expiresAtS = clockS() + leftS - Math.min(DEADLINE_MARGIN_S, leftS / 2);
-    const job = supervisor.open({ resources: ["base"], expiresAtS, stopMark: request.stopMark }, (opened) =>
-      this.#run(opened, plan, (progress) => onProgress({ ...progress, stopMark })),
-    );
-    if ("code" in job) return { ...(job === CAUSES.busy ? refused(job) : withHalt(refused(job))), stopMark };
+    const work = async (opened: Job): Promise<Ended> => {
+      const outcome = await this.#run(opened, plan, (progress) => onProgress({ ...progress, stopMark }));
+      return jobId ? outcome : withHalt(outcome);
+    };
+    const job = jobId
+      ? supervisor.step(jobId, work)
+      : supervisor.open({ resources: ["base"], expiresAtS, stopMark: request.stopMark }, work);
+    if ("code" in job) return { ...(job === CAUSES.busy || jobId ? refused(job) : withHalt(refused(job))), stopMark };
     const admitted = { ...job, plan, stopMark };
     if (requestId) this.#byRequestId.set(requestId, admitted);
     return this.#wait(admitted, call);
+  }
+
+  steer(jobId: string, start: PlanarPose, allowedM: number): void {
+    this.#routes.get(jobId)?.steer(start, allowedM);
   }
 
   /** Whoever waits for a move ends it by going away, also if it was another call that began it. */
@@ -94,13 +110,13 @@ export class Moves {
     }
   }
 
-  async #run(job: Job, plan: Plan, onProgress: (progress: Progress) => void): Promise<Outcome> {
-    const outcome = await driveBase(this.base, job, new AxisMove(plan, this.base.settings.motion), onProgress);
-    const { axis, sign, goal } = plan;
-    this.log.info(
-      { job: job.id, axis, goal: sign * goal, achieved: outcome.achieved },
-      outcome.failure?.reason ?? "Moved.",
-    );
-    return withHalt(outcome);
+  async #run(job: Job, plan: AnyPlan, onProgress: (progress: Progress) => void): Promise<Ended> {
+    const { settings, sensors } = this.base;
+    const behaviour = "legs" in plan ? new PathMove(plan, settings.motion) : new AxisMove(plan, settings.motion);
+    if (behaviour instanceof PathMove) this.#routes.set(job.id, behaviour);
+    const outcome = await driveBase(this.base, job, behaviour, onProgress).finally(() => this.#routes.delete(job.id));
+    const asked = "legs" in plan ? { legs: plan.legs.length } : { axis: plan.axis, goal: plan.sign * plan.goal };
+    this.log.info({ job: job.id, ...asked, achieved: outcome.achieved }, outcome.failure?.reason ?? "Moved.");
+    return { ...outcome, pose: sensors.pose };
   }
 }

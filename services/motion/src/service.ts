@@ -1,31 +1,34 @@
-import { Direction, SensorState } from "@robot-control/contracts/common";
+import { SensorState } from "@robot-control/contracts/common";
 import type { MotionService } from "@robot-control/contracts/motion";
+import { footprintOf } from "@robot-control/kinematics";
 import { type Handlers, RpcError, Status } from "@robot-control/rpc";
 import { largestMove } from "./control/plan.ts";
 import type { BaseParts } from "./drive-base.ts";
 import type { Estop } from "./estop.ts";
+import { jobHandlers } from "./job-handlers.ts";
 import type { Moves } from "./moves.ts";
+import type { Battery } from "./ros/battery.ts";
 import { sensorReports } from "./ros/sensor-status.ts";
-import { surroundings } from "./ros/surroundings.ts";
+import { freeSpace, surroundings } from "./ros/surroundings.ts";
 
 const STATES = { ok: SensorState.OK, silent: SensorState.SILENT, absent: SensorState.ABSENT };
-const NO_COMMAND = { direction: Direction.UNSPECIFIED, distanceM: 0, angleRad: 0 };
 
 export function motionHandlers(
   base: BaseParts,
   moves: Moves,
   estop: Estop,
+  battery: Battery,
   stop: () => boolean,
 ): Handlers<typeof MotionService> {
   const { settings, supervisor, sensors } = base;
   const { motion } = settings;
   return {
-    async move({ command = NO_COMMAND, requestId, stopMark }, call, send) {
-      const outcome = await moves.move({ command, requestId, stopMark }, call, (value) =>
-        send({ event: { case: "progress", value } }),
-      );
+    async move(request, call, send) {
+      const outcome = await moves.move(request, call, (value) => send({ event: { case: "progress", value } }));
       send({ event: { case: "outcome", value: outcome } });
     },
+
+    ...jobHandlers(base, moves),
 
     stop: () => ({ wasMoving: stop() }),
 
@@ -48,7 +51,7 @@ export function motionHandlers(
     }),
 
     async getStatus() {
-      const reports = await sensorReports(sensors, settings);
+      const [reports, charge] = await Promise.all([sensorReports(sensors, settings), battery.read()]);
       const pose = reports[0]!.state === "ok" ? sensors.senses.odometer.latest?.pose : undefined;
       return {
         pose: pose && { xM: pose.x, yM: pose.y, yawRad: pose.yaw },
@@ -70,6 +73,8 @@ export function motionHandlers(
           ageS,
           fault: faults.join(" "),
         })),
+        free: freeSpace(sensors, footprintOf(motion)),
+        battery: charge,
         drive: motion.drive,
         watchdog: base.heartbeat.hasWatchdog,
       };

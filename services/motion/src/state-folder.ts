@@ -1,4 +1,4 @@
-import { closeSync, fsyncSync, lstatSync, mkdirSync, openSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, fsyncSync, lstatSync, mkdirSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Logger, Settings } from "@robot-control/config";
 import { type Ros, SIMULATOR_TOPIC } from "@robot-control/ros";
@@ -49,6 +49,24 @@ export class StateFolder {
         { err: error },
         `Cannot write ${this.pathOf(flag)}. Set state.dir to a folder that can be written.`,
       );
+    }
+  }
+
+  /** Undefined if it is missing or damaged. A note is one whose loss errs on the safe side. */
+  readNote(name: string): unknown {
+    try {
+      return JSON.parse(readFileSync(join(this.#folder(), name), "utf8"));
+    } catch {
+      return undefined;
+    }
+  }
+
+  writeNote(name: string, value: object): void {
+    try {
+      mkdirSync(this.#folder(), { recursive: true });
+      writeFileSync(join(this.#folder(), name), JSON.stringify(value));
+    } catch (err) {
+      this.log.warn({ err }, `Cannot write ${name}. Set state.dir to a folder that can be written.`);
     }
   }
 

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { once } from "node:events";
 import { FailureCode } from "@robot-control/contracts/common";
 import { clockS } from "./clock.ts";
 import type { Failure } from "./failure.ts";
@@ -10,6 +11,8 @@ export const CAUSES = {
   shutdown: { code: FailureCode.CANCELLED, reason: "The move was stopped, as the motion service is shutting down." },
   marked: { code: FailureCode.CANCELLED, reason: "The robot was stopped or restarted after the last move." },
   expiry: { code: FailureCode.TIMEOUT, reason: "The move was stopped, as the call's deadline was near." },
+  lease: { code: FailureCode.TIMEOUT, reason: "The job was stopped, as nobody waited for it. Call WaitJob sooner." },
+  ended: { code: FailureCode.CANCELLED, reason: "The job has ended, so its next step was refused." },
   watchdog: { code: FailureCode.TIMEOUT, reason: "The watchdog lost the motion service, and stopped the base." },
   estop: { code: FailureCode.ESTOP, reason: "The emergency stop is latched, and only a person may release it." },
   busy: {
@@ -46,6 +49,7 @@ export interface JobRequest {
 interface OpenJob extends Job {
   readonly abort: AbortController;
   readonly done: Promise<unknown>;
+  expiry: NodeJS.Timeout;
 }
 
 /** A latch that another process sets on disk is noticed within this. */
@@ -56,9 +60,12 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 export class Supervisor {
   /** Changes with every stop, e-stop and restart. */
   stopMark: string = randomUUID();
+  isClosed = false;
   readonly #jobs = new Map<string, OpenJob>();
+  /** For each held job, the step that it is making, if any. */
+  readonly #steps = new Map<string, Promise<unknown> | undefined>();
+  #lastEnded: { id: string; cause: Failure } | undefined;
   #endedAtS: number | undefined;
-  #isClosed = false;
 
   /** `veto` says why nothing may move just now. */
   constructor(
@@ -71,9 +78,10 @@ export class Supervisor {
     return this.#jobs.size > 0;
   }
 
-  /** Undefined during a job, and before the first. */
+  /** Undefined during a move, and before the first. A held job is idle between its steps. */
   get idleForS(): number | undefined {
-    return this.isBusy || this.#endedAtS === undefined ? undefined : clockS() - this.#endedAtS;
+    const isMoving = [...this.#jobs.keys()].some((id) => !this.#steps.has(id) || this.#steps.get(id));
+    return isMoving || this.#endedAtS === undefined ? undefined : clockS() - this.#endedAtS;
   }
 
   /** Admits a job and has `work` do it, or refuses at once. `work` must send no command once the job has ended. */
@@ -89,14 +97,11 @@ export class Supervisor {
     if (veto) return veto;
     // A job that was ended is only settling, so the next may wait for it.
     if (holders.some(({ signal }) => !signal.aborted)) return CAUSES.busy;
-    if (this.#isClosed) return CAUSES.shutdown;
+    if (this.isClosed) return CAUSES.shutdown;
 
     const abort = new AbortController();
     const job = { id: randomUUID(), resources, signal: abort.signal };
-    const expiry = setTimeout(
-      () => this.end(job.id, CAUSES.expiry),
-      Math.min((expiresAtS - clockS()) * 1000, LONGEST_TIMER_MS),
-    );
+    const expiry = this.#endAt(expiresAtS, job.id, CAUSES.expiry);
     const watch = setInterval(
       () => this.veto() === CAUSES.estop && !job.signal.aborted && this.stop(CAUSES.estop),
       VETO_PERIOD_MS,
@@ -104,14 +109,50 @@ export class Supervisor {
     const done = Promise.allSettled(holders.map((holder) => holder.done))
       .then(() => work(job))
       .finally(() => {
-        clearTimeout(expiry);
+        clearTimeout(this.#jobs.get(job.id)!.expiry);
+        this.#steps.delete(job.id);
         clearInterval(watch);
         this.#halt(resources);
         this.#jobs.delete(job.id);
         this.#endedAtS = clockS();
       });
-    this.#jobs.set(job.id, { ...job, abort, done });
+    this.#jobs.set(job.id, { ...job, abort, done, expiry });
     return { id: job.id, done };
+  }
+
+  /** Admits a job that moves only through `step`, and lasts until it is ended. Its result is the cause of that. */
+  hold(request: JobRequest, onOpen: (job: Job) => void): { id: string; done: Promise<Failure> } | Failure {
+    const opened = this.open(request, async (job) => {
+      onOpen(job);
+      if (!job.signal.aborted) await once(job.signal, "abort");
+      await this.#steps.get(job.id);
+      return job.signal.reason as Failure;
+    });
+    if ("code" in opened) return opened;
+    this.#steps.set(opened.id, undefined);
+    this.renew(opened.id, request.expiresAtS);
+    return opened;
+  }
+
+  renew(id: string, expiresAtS: number): void {
+    const job = this.#jobs.get(id);
+    if (!job || !this.#steps.has(id)) return;
+    clearTimeout(job.expiry);
+    job.expiry = this.#endAt(expiresAtS, id, CAUSES.lease);
+  }
+
+  /** Has `work` do one step of a held job, or refuses at once. */
+  step<Result>(id: string, work: (job: Job) => Promise<Result>): { id: string; done: Promise<Result> } | Failure {
+    const job = this.#jobs.get(id);
+    if (!job || !this.#steps.has(id)) return this.#lastEnded?.id === id ? this.#lastEnded.cause : CAUSES.ended;
+    const refusal = this.refusalOf(job) ?? (this.#steps.get(id) && CAUSES.busy);
+    if (refusal) return refusal;
+    const done = work(job).finally(() => {
+      this.#steps.set(id, undefined);
+      this.#endedAtS = clockS();
+    });
+    this.#steps.set(id, Promise.allSettled([done]));
+    return { id, done };
   }
 
   /** Why a job that has not moved yet must not start now. */
@@ -124,6 +165,7 @@ export class Supervisor {
     const job = this.#jobs.get(id);
     if (!job || job.signal.aborted) return;
     this.#halt(job.resources);
+    this.#lastEnded = { id, cause };
     job.abort.abort(cause);
   }
 
@@ -142,9 +184,13 @@ export class Supervisor {
 
   /** Resolves when all is at rest. */
   async close(): Promise<void> {
-    this.#isClosed = true;
+    this.isClosed = true;
     this.endAll(CAUSES.shutdown);
     await Promise.allSettled([...this.#jobs.values()].map(({ done }) => done));
+  }
+
+  #endAt(timeS: number, id: string, cause: Failure): NodeJS.Timeout {
+    return setTimeout(() => this.end(id, cause), Math.min((timeS - clockS()) * 1000, LONGEST_TIMER_MS));
   }
 
   #halt(resources: readonly Resource[]): void {

@@ -17,6 +17,7 @@ export const motion = z.strictObject({
     )
     .default("/scan")
     .describe("The lidar's scan, or a list of up to 4. Lidars may also share a topic."),
+  battery_topic: topic("/battery_state").describe("A `BatteryState`, or a `Float32` in volts, for `GetStatus`."),
   estop_topic: topic("/robot_control/estop").describe("A `std_msgs/Bool` of true here latches the emergency stop."),
   heartbeat_topic: topic("/robot_control/motion_heartbeat").describe("How the watchdog knows that a move is in hand."),
   drive: z

@@ -5,11 +5,11 @@ import type { Achieved, Behaviour, Situation, Step } from "./behaviour.ts";
 import type { MotionSettings, Plan } from "./plan.ts";
 import { SpeedProfile } from "./speed-profile.ts";
 import { Steering } from "./steering.ts";
-import { Tracker } from "./tracker.ts";
+import { Tracker, trackAlong } from "./tracker.ts";
 
 const MAX_HEADING_ERROR_RAD = 0.5;
 const MAX_TRACK_ERROR_M = 0.2;
-const OFF_COURSE = {
+export const OFF_COURSE = {
   code: FailureCode.STALLED,
   reason: "The base was stopped, as it left its course. A wheel may be caught: look before moving again.",
 };
@@ -28,7 +28,7 @@ export class AxisMove implements Behaviour {
   ) {}
 
   start(odometry: OdometrySample): void {
-    this.#tracker = new Tracker(this.plan, odometry);
+    this.#tracker = new Tracker(this.plan, trackAlong(this.plan), odometry);
     this.#profile = new SpeedProfile(this.plan, this.#tracker);
     this.#steering = new Steering(this.plan, this.settings, this.#tracker);
   }

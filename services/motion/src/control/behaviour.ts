@@ -42,6 +42,8 @@ export interface Step {
 
 /** A way to drive the base. The runner owns the clock, the sensors' faults, the guard and every stop. */
 export interface Behaviour {
+  /** In place of `motion.max_duration_s`. */
+  readonly timeLimitS?: number | undefined;
   start(odometry: OdometrySample): void;
   step(situation: Situation): Step;
 }

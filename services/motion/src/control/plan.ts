@@ -11,17 +11,21 @@ export interface Command {
   readonly angleRad: number;
 }
 
-/** A move along one axis. Its numbers are in metres for a drive, and in radians for a turn. */
-export interface Plan {
-  readonly axis: keyof Velocity;
-  readonly sign: 1 | -1;
-  /** Above zero. Progress counts towards it, whatever the sign. */
+/** How far to go, and how. Its numbers are in metres, or in radians for a turn on the spot. */
+export interface Pace {
+  /** Above zero. Progress counts towards it, whatever the way. */
   readonly goal: number;
   readonly maxSpeed: number;
   readonly minSpeed: number;
   readonly acceleration: number;
   /** The error that is not worth a correction. The controller's other thresholds are multiples of it. */
   readonly tolerance: number;
+}
+
+/** A move along one axis. */
+export interface Plan extends Pace {
+  readonly axis: keyof Velocity;
+  readonly sign: 1 | -1;
 }
 
 const AXES: Partial<Record<Direction, Pick<Plan, "axis" | "sign">>> = {
@@ -38,7 +42,7 @@ const TURN_TOLERANCE_RAD = 0.007;
 
 type AxisLimits = Omit<Plan, "axis" | "sign" | "goal">;
 
-function limitsOf(isTurn: boolean, settings: MotionSettings): AxisLimits {
+export function limitsOf(isTurn: boolean, settings: MotionSettings): AxisLimits {
   const maxSpeed = isTurn ? settings.turn_speed_rad_s : settings.speed_m_s;
   return {
     maxSpeed,
@@ -57,7 +61,7 @@ export function largestMove(kind: "drive" | "turn", settings: MotionSettings): n
   return Math.min(inTime, kind === "turn" ? (settings.max_angle_deg * Math.PI) / 180 : settings.max_distance_m);
 }
 
-const refusal = (reason: string): Failure => ({ code: FailureCode.OUT_OF_RANGE, reason });
+export const refusal = (reason: string): Failure => ({ code: FailureCode.OUT_OF_RANGE, reason });
 
 /** Refuses what the robot cannot or may not do, and never clamps. */
 export function planMove({ direction, distanceM, angleRad }: Command, settings: MotionSettings): Plan | Failure {
@@ -65,11 +69,10 @@ export function planMove({ direction, distanceM, angleRad }: Command, settings: 
   if (!way) return refusal("The direction is missing. Give forward, backward, turn_left or turn_right.");
   const isTurn = way.axis === "yaw";
   if (isTurn && settings.drive === "ackermann") {
-    return refusal("This base steers like a car, and cannot turn on the spot. It can drive forward and backward.");
+    return refusal("This base steers like a car, and cannot turn on the spot. Give a radius_m, or leave it out.");
   }
   if (way.axis === "y" && settings.drive !== "holonomic") {
-    const instead =
-      settings.drive === "ackermann" ? "It can drive forward and backward" : "Turn, and then drive forward";
+    const instead = settings.drive === "ackermann" ? "Turn along an arc instead" : "Turn, and then drive forward";
     return refusal(`This base cannot drive sideways, as motion.drive is ${settings.drive}. ${instead}.`);
   }
 

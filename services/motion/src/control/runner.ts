@@ -128,7 +128,8 @@ export class Runner implements SensesListener {
   }
 
   #fault(nowS: number, sinceLastS: number): Failure | undefined {
-    const { watchdog_timeout_s, max_duration_s, odom_topic, scan_timeout_s } = this.settings;
+    const { watchdog_timeout_s, odom_topic, scan_timeout_s } = this.settings;
+    const limitS = this.behaviour.timeLimitS ?? this.settings.max_duration_s;
     if (sinceLastS > watchdog_timeout_s) {
       const reason = `The motion service was frozen for ${rounded(sinceLastS, 1)} s, so the move was given up. Check the robot's computer for overload, and look around before moving again.`;
       return { code: FailureCode.TIMEOUT, reason };
@@ -137,8 +138,8 @@ export class Runner implements SensesListener {
       const reason = `Odometry on ${odom_topic} went silent or fell behind, so the base was stopped, and what it achieved is partly an estimate. Check the base's driver, and that the computer is not overloaded.`;
       return { code: FailureCode.STALE_ODOMETRY, reason };
     }
-    if (nowS - this.startS > max_duration_s) {
-      const reason = `The move was stopped at its time limit of ${max_duration_s} s, as the base went slower than planned. Try a shorter move.`;
+    if (nowS - this.startS > limitS) {
+      const reason = `The move was stopped at its time limit of ${rounded(limitS, 3)} s, as the base went slower than planned. Try a shorter move.`;
       return { code: FailureCode.TIMEOUT, reason };
     }
     if (this.#hasNewScan && this.last) this.#checkOdometry(false);

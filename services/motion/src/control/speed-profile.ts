@@ -1,7 +1,7 @@
 import { FailureCode } from "@robot-control/contracts/common";
 import type { Failure } from "../failure.ts";
 import { speedToStopWithin } from "./braking.ts";
-import type { Plan } from "./plan.ts";
+import type { Pace } from "./plan.ts";
 import type { Tracker } from "./tracker.ts";
 
 const MAX_LEGS = 7;
@@ -44,7 +44,7 @@ export class SpeedProfile {
   #stoppedAtS: number | undefined;
 
   constructor(
-    private readonly plan: Plan,
+    private readonly plan: Pace,
     private readonly tracker: Tracker,
   ) {
     this.#minSpeed = plan.minSpeed;

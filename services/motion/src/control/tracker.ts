@@ -2,7 +2,7 @@ import type { PlanarPose } from "@robot-control/geometry";
 import { movedBy, ORIGIN, seenFrom } from "@robot-control/kinematics";
 import type { OdometrySample } from "../senses/odometer.ts";
 import { CommandLog } from "./command-log.ts";
-import type { Plan } from "./plan.ts";
+import type { Pace, Plan } from "./plan.ts";
 import { type Response, ResponseFit } from "./response-fit.ts";
 
 interface Reading {
@@ -10,10 +10,24 @@ interface Reading {
   readonly progress: number;
 }
 
+/** What counts as progress. Its poses are relative to the start of the move. */
+export interface Track {
+  progressAt(pose: PlanarPose): number;
+  /** The step that makes this much progress from here. */
+  stepFor(amount: number): PlanarPose;
+}
+
+export const trackAlong = ({ axis, sign }: Plan): Track => ({
+  progressAt: (pose) => sign * pose[axis],
+  stepFor: (amount) => ({ ...ORIGIN, [axis]: sign * amount }),
+});
+
 /** Where the base is, and where the commands that are still on their way will take it. */
 export class Tracker {
   /** Relative to the start of the move, with a yaw that is not wrapped. */
   pose: PlanarPose = { x: 0, y: 0, yaw: 0 };
+  /** As last measured. */
+  progress = 0;
   /** The speeds towards the goal. */
   readonly commands = new CommandLog();
   #fit: ResponseFit;
@@ -21,7 +35,8 @@ export class Tracker {
   readonly #readings: Reading[];
 
   constructor(
-    private readonly plan: Plan,
+    private readonly plan: Pace,
+    private readonly track: Track,
     start: OdometrySample,
   ) {
     this.#last = start;
@@ -37,17 +52,12 @@ export class Tracker {
     return this.#last.timeS;
   }
 
-  /** As last measured. */
-  get progress(): number {
-    return this.plan.sign * this.pose[this.plan.axis];
-  }
-
   /** The commands stand in for a step in which the pose jumped, so that the progress stays true. */
   observe(sample: OdometrySample): void {
-    const { axis, sign } = this.plan;
-    const expected = { ...ORIGIN, [axis]: sign * this.#expected(this.#last.timeS, sample.timeS) };
+    const expected = this.track.stepFor(this.#expected(this.#last.timeS, sample.timeS));
     const before = this.progress;
     this.pose = movedBy(this.pose, sample.hasJumped ? expected : seenFrom(this.#last.pose, sample.pose));
+    this.progress = this.track.progressAt(this.pose);
     this.#last = sample;
     this.#readings.push({ timeS: sample.timeS, progress: this.progress });
     this.#fit.add(sample.timeS, this.progress - before);

@@ -16,6 +16,7 @@ import type { Failure } from "../failure.ts";
 import type { Lidar } from "../senses/lidar.ts";
 import { Senses } from "../senses/senses.ts";
 import type { StateFolder } from "../state-folder.ts";
+import { OdometryRun } from "./odometry-run.ts";
 import { Trail } from "./trail.ts";
 
 /** Agents make their moves in runs, and a subscription that is still warm saves the wait for a first message. */
@@ -41,6 +42,7 @@ export class Sensors {
   senses: Senses;
   readonly odometry: Feed<"nav_msgs/msg/Odometry">;
   readonly scans: Feed<"sensor_msgs/msg/LaserScan">[];
+  readonly run: OdometryRun;
   readonly trail = new Trail();
   readonly #unplaced = new Map<string, { frame: string; atS: number; failure: Failure }>();
   readonly #tf: TfListener;
@@ -59,6 +61,13 @@ export class Sensors {
   ) {
     const { motion, ros: frames } = settings;
     this.senses = new Senses(motion, frames.use_sim_time);
+    const publishers = (): string =>
+      ros
+        .publishersOf(motion.odom_topic)
+        .map(({ id }) => id)
+        .sort()
+        .join();
+    this.run = new OdometryRun(publishers, state);
     this.#tf = new TfListener(ros, { topic: frames.tf_topic, staticTopic: frames.tf_static_topic, lingerMs: 0 });
     this.odometry = new Feed(ros, {
       topic: motion.odom_topic,
@@ -84,6 +93,12 @@ export class Sensors {
   get clockOffsetS(): number {
     const isOurs = this.settings.ros.use_sim_time || (this.#stampLeadS < 0 && this.#stampLeadS > -SAME_CLOCK_S);
     return isOurs || this.#stampLeadS === -Infinity ? 0 : this.#stampLeadS;
+  }
+
+  /** Undefined without recent odometry. */
+  get pose(): PlanarPose | undefined {
+    const { latest } = this.senses.odometer;
+    return latest && clockS() - latest.timeS <= this.settings.motion.odom_timeout_s ? latest.pose : undefined;
   }
 
   /** Keeps the senses fed until the returned function is called, and for a while after. */
@@ -169,7 +184,14 @@ export class Sensors {
       this.senses.odometer.faults.note("holds no valid pose. Check the base's driver.", clockS());
       return;
     }
+    const { odometer } = this.senses;
+    const before = odometer.latest;
     const order = this.senses.hearOdometry(pose, stampS, clockS());
+    if (odometer.latest !== before)
+      this.run.hear(
+        odometer.latest!,
+        !before || odometer.latest!.timeS - before.timeS > this.settings.motion.odom_timeout_s,
+      );
     if (stampS > 0)
       this.#stampLeadS = Math.max(order === "stepped" ? -Infinity : this.#stampLeadS, stampS - this.ros.nowS());
     this.trail.add(pose);
@@ -206,6 +228,7 @@ export class Sensors {
 
   /** While nobody listens, the robot may be carried off, or its drivers restarted. */
   #forget(): void {
+    this.run.save();
     this.senses = new Senses(this.settings.motion, this.settings.ros.use_sim_time);
     [this.#stampLeadS, this.#firstScanAtS] = [-Infinity, Infinity];
     this.#mounts.clear();

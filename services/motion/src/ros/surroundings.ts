@@ -1,5 +1,6 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import type { GetSurroundingsResponseSchema } from "@robot-control/contracts/motion";
+import type { FreeSpaceSchema, GetSurroundingsResponseSchema } from "@robot-control/contracts/motion";
+import { type Footprint, inLane, type Point, sweepDrive } from "@robot-control/kinematics";
 import { clockS } from "../clock.ts";
 import type { Sensors } from "./sensors.ts";
 
@@ -21,4 +22,24 @@ export function surroundings(sensors: Sensors): MessageInitShape<typeof GetSurro
     scanXyM: points.filter((_, index) => index % step === 0).flat(),
     pathXyM: sensors.trail.xy,
   };
+}
+
+/** From each side of the body to the nearest return in its lane. Undefined without a recent scan. */
+export function freeSpace(
+  { senses }: Sensors,
+  footprint: Footprint,
+): MessageInitShape<typeof FreeSpaceSchema> | undefined {
+  const views = senses.lidars.flatMap(({ latest }) => recent(latest)?.view ?? []);
+  const towards = (axis: "x" | "y", way: number): number | undefined => {
+    const lane = (point: Point) => inLane(footprint, axis, way, point);
+    const hit = sweepDrive(
+      views.flatMap(({ points }) => points),
+      lane,
+      0,
+      [0, 0],
+    );
+    return hit?.free;
+  };
+  if (views.length === 0) return undefined;
+  return { frontM: towards("x", 1), backM: towards("x", -1), leftM: towards("y", 1), rightM: towards("y", -1) };
 }

@@ -15,6 +15,9 @@ export interface ScanView {
   readonly ranges: Float32Array;
   readonly origin: Point;
   readonly stepRad: number;
+  /** The first beam's bearing, and the way in which the others follow it. */
+  readonly firstRad: number;
+  readonly sweep: number;
   /** Nearer to the origin than this, the lidar cannot measure. */
   readonly minRangeM: number;
   readonly maxRangeM: number;
@@ -78,6 +81,11 @@ export function viewOf(scan: Ranges, baseFromLidar: Transform, body?: Footprint)
     ranges,
     origin,
     stepRad,
+    firstRad: Math.atan2(
+      xy * Math.cos(angle_min) + yy * Math.sin(angle_min),
+      xx * Math.cos(angle_min) + yx * Math.sin(angle_min),
+    ),
+    sweep: Math.sign(angle_increment * (xx * yy - xy * yx)),
     minRangeM,
     maxRangeM: range_max,
     beamTowards,
