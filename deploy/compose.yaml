@@ -7,6 +7,7 @@ x-environment: &environment
   ROBOT_CONTROL_URL: http://127.0.0.1:${ROBOT_CONTROL_MCP_PORT:-8000}/mcp
   ROBOT_CONTROL_GRPC_TLS_CERT: /keys/cert.pem
   ROBOT_CONTROL_GRPC_WORLD_ADDRESS: 127.0.0.1:8055
+  ROBOT_CONTROL_GRPC_SKILLS_ADDRESS: 127.0.0.1:8056
   ROBOT_CONTROL_TELEMETRY_METRICS_PORT: 9460
 
 # At the same path as on the host, so that a picture's path opens there.
@@ -79,6 +80,11 @@ services:
     <<: *service
     command: [serve, world]
     healthcheck: { test: [CMD, health-probe, "127.0.0.1:8055"] }
+
+  skills:
+    <<: *service
+    command: [serve, skills]
+    healthcheck: { test: [CMD, health-probe, "127.0.0.1:8056"] }
 
   watchdog:
     <<: *service

@@ -1,8 +1,10 @@
 // `npm run demo`: starts the suite on the simulator, and uses it as any MCP client would.
 import { createLogger, type LoadedSettings, loadSettings } from "@robot-control/config";
-import { callTool } from "@robot-control/tools/client";
+import { isLong } from "@robot-control/tools";
+import { callToEnd } from "@robot-control/tools/client";
 import type { Endpoint } from "@robot-control/tools/endpoint";
 import { DETECTORS, detectorName, isDownloaded } from "@robot-control/vision";
+import { progressPrinter } from "./commands/call-tool.ts";
 import { exitWithError } from "./exit.ts";
 import { banner } from "./suite/banner.ts";
 import { runUntilStopped } from "./suite/lifetime.ts";
@@ -13,8 +15,9 @@ const SCENARIO: [tool: string, args: Record<string, string | number>][] = [
   ["SeeWhat", {}],
   ["GetBbox", { query: "yellow block on the table" }],
   ["GetPlacePoint", { query: "place to the right of the yellow block on the table" }],
-  ["Move", { direction: "forward", distance: 0.5 }],
-  ["Move", { direction: "turn_left", angle: 90 }],
+  ["Move", { direction: "forward", distance: 0.3 }],
+  ["Approach", { query: "orange ball" }],
+  ["Navigation", { location: "start" }],
 ];
 
 /** A flat object or list stays on one line, so that the whole demo fits a screen or two. */
@@ -26,7 +29,11 @@ async function playScenario(endpoint: Endpoint): Promise<void> {
   for (const [name, args] of SCENARIO) {
     const flags = Object.entries(args).map(([flag, value]) => ` --${flag} ${value}`);
     console.log(`\n$ robot_control call-tool ${name}${flags.join("")}`);
-    const { structuredContent: result = {} } = await callTool(endpoint, { name, arguments: args });
+    const { structuredContent: result = {} } = await callToEnd(
+      endpoint,
+      { name, arguments: args },
+      isLong(name) ? { onProgress: progressPrinter() } : {},
+    );
     console.log(compactly(result));
     pictures.push(result.image ?? result.verify_image ?? result.place_verify_image);
     if (result.execution_result !== "success") process.exitCode = EXIT_FAILED;

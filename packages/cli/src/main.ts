@@ -4,6 +4,7 @@ import { addCallTool } from "./commands/call-tool.ts";
 import { addDoctor } from "./commands/doctor.ts";
 import { addEstop } from "./commands/estop.ts";
 import { addEvaluate } from "./commands/evaluate.ts";
+import { addForget } from "./commands/forget.ts";
 import { addGui } from "./commands/gui.ts";
 import { addKeys } from "./commands/keys.ts";
 import { addListTools } from "./commands/list-tools.ts";
@@ -31,6 +32,7 @@ for (const add of [
   addDoctor,
   addGui,
   addSaveFrame,
+  addForget,
   addStdio,
   addSettings,
   addModels,

@@ -11,3 +11,4 @@ export { SettingsError } from "./settings-error.ts";
 export { readText } from "./sources/read-text.ts";
 export { saveModel, withSavedModel } from "./sources/saved-model.ts";
 export { didYouMean } from "./suggest.ts";
+export { writeWhole } from "./write-whole.ts";

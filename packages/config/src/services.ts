@@ -1,6 +1,7 @@
 import { CameraService } from "@robot-control/contracts/camera";
 import { MotionService } from "@robot-control/contracts/motion";
 import { PoseService } from "@robot-control/contracts/pose";
+import { SkillsService } from "@robot-control/contracts/skills";
 import { VisionService } from "@robot-control/contracts/vision";
 import { WorldService } from "@robot-control/contracts/world";
 
@@ -49,6 +50,12 @@ const table = {
   world: {
     grpc: { key: "world", port: 8055, contract: WorldService },
     metricsOffset: 7,
+    ros: "optional",
+    process: "tasks",
+  },
+  skills: {
+    grpc: { key: "skills", port: 8056, contract: SkillsService },
+    metricsOffset: 8,
     ros: "none",
     process: "tasks",
   },

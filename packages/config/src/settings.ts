@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { camera } from "./sections/camera.ts";
 import { grpc } from "./sections/grpc.ts";
+import { jobs } from "./sections/jobs.ts";
 import { log } from "./sections/log.ts";
 import { mcp } from "./sections/mcp.ts";
+import { memory } from "./sections/memory.ts";
 import { motion } from "./sections/motion.ts";
 import { navigation } from "./sections/navigation.ts";
 import { pictures } from "./sections/pictures.ts";
@@ -23,6 +25,8 @@ export const sections = {
   camera,
   motion,
   navigation,
+  jobs,
+  memory,
   pose,
   ros,
   mcp,

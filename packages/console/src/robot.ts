@@ -95,6 +95,8 @@ export async function callTool<Result = Verdict>(
   const body = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: args } };
   const { error, result } = await requestJson<RpcReply<Result>>("mcp", { ...options, method: "POST", body });
   if (error) throw new Error(error.message);
+  const { execution_result, job_id } = result.structuredContent as { execution_result?: string; job_id?: string };
+  if (execution_result === "running") return callTool("WaitJob", { job_id }, { ...options, ticket: undefined });
   const jpeg = result.content.find(({ type }) => type === "image")?.data;
   return { result: result.structuredContent, picture: jpeg && `data:image/jpeg;base64,${jpeg}` };
 }

@@ -52,6 +52,17 @@ export class Outline {
     return (this.reachToward(Math.PI / 2) - this.reachToward(-Math.PI / 2)) / 2;
   }
 
+  get corners(): [x: number, y: number][] {
+    return Array.from(this.reaches, (reach, side) => {
+      const next = (side + 1) % SIDES;
+      const further = this.reaches[next]!;
+      return [
+        (reach * SIN[next]! - further * SIN[side]!) / SIN[1]!,
+        (further * COS[side]! - reach * COS[next]!) / SIN[1]!,
+      ];
+    });
+  }
+
   /** From its centre to its farthest side. */
   get radiusM(): number {
     return Math.max(...this.reaches.map((reach, side) => reach - COS[side]! * this.x - SIN[side]! * this.y));

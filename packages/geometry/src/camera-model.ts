@@ -18,6 +18,9 @@ const UNDISTORT_STEPS = 20;
 
 export const isDistorted = (camera: Camera): boolean => camera.distortion.some((coefficient) => coefficient !== 0);
 
+/** The field of view along one side of the picture. */
+export const viewRad = (sidePx: number, focalPx: number): number => 2 * Math.atan(sidePx / 2 / focalPx);
+
 function distort(coefficients: readonly number[], x: number, y: number): [number, number] {
   const [k1 = 0, k2 = 0, p1 = 0, p2 = 0, k3 = 0, k4 = 0, k5 = 0, k6 = 0] = coefficients;
   const r2 = x * x + y * y;

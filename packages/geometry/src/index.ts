@@ -1,6 +1,7 @@
 export * from "./box.ts";
 export * from "./camera-model.ts";
 export * from "./depth-map.ts";
+export * from "./distance-transform.ts";
 export * from "./maths.ts";
 export * from "./random.ts";
 export * from "./transform.ts";

@@ -1,3 +1,5 @@
+import type { Point } from "./planar.ts";
+
 /** A rectangle in the base's frame. */
 export interface Footprint {
   readonly halfLengthM: number;
@@ -26,4 +28,22 @@ export function distanceTo({ halfLengthM, halfWidthM, offsetM }: Footprint, x: n
   const along = Math.max(Math.abs(x - offsetM) - halfLengthM, 0);
   const across = Math.max(Math.abs(y) - halfWidthM, 0);
   return Math.sqrt(along * along + across * across);
+}
+
+/** Of the largest circle round the frame's origin that lies within it. */
+export const innerRadiusOf = ({ halfLengthM, halfWidthM, offsetM }: Footprint): number =>
+  Math.max(Math.min(halfLengthM - Math.abs(offsetM), halfWidthM), 0);
+
+/** Points along its edge, corners included, at most `spacingM` apart. */
+export function edgeOf({ halfLengthM, halfWidthM, offsetM }: Footprint, spacingM: number): Point[] {
+  const spread = (halfM: number): number[] => {
+    const steps = Math.ceil((2 * halfM) / spacingM);
+    return Array.from({ length: steps + 1 }, (_, step) => halfM * ((2 * step) / steps - 1));
+  };
+  return [-1, 1].flatMap((side) => [
+    ...spread(halfLengthM).map((x): Point => [offsetM + x, side * halfWidthM]),
+    ...spread(halfWidthM)
+      .slice(1, -1)
+      .map((y): Point => [offsetM + side * halfLengthM, y]),
+  ]);
 }

@@ -51,3 +51,10 @@ export function walkerOf({ start, legs }: Route): (amount: number) => { pose: Pl
     return { pose: movedBy(leg.pose, along(leg.course, amount - leg.from)), course: leg.course };
   };
 }
+
+export const spinBy = (angleRad: number): Leg[] =>
+  Math.abs(angleRad) < 1e-4 ? [] : [{ course: { x: 0, y: 0, yaw: Math.sign(angleRad) }, amount: Math.abs(angleRad) }];
+
+/** `way` is 1 forward and -1 backward. Nothing for an amount that is only rounding. */
+export const driveBy = (amount: number, curvature = 0, way = 1): Leg[] =>
+  amount < 1e-4 ? [] : [{ course: { x: way, y: 0, yaw: curvature }, amount }];

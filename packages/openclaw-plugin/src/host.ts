@@ -13,6 +13,8 @@ export interface Conversation {
 }
 
 export interface ToolContext {
+  config?: unknown;
+  agentId?: string;
   sessionKey?: string;
   deliveryContext?: Conversation;
 }
@@ -62,7 +64,7 @@ export interface Host {
   pluginConfig?: Record<string, unknown>;
   registrationMode?: string;
   logger: HostLogger;
-  registerTool(factory: (context: ToolContext) => HostTool, options: { name: string }): void;
+  registerTool(factory: (context: ToolContext) => HostTool | null, options: { name: string }): void;
   on(
     hook: "before_message_write",
     handler: (event: { message: Message; sessionKey?: string }, context?: { sessionKey?: string }) => void,

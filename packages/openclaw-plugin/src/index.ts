@@ -1,5 +1,6 @@
 import { toolNames } from "@robot-control/tools";
 import { callTool, UnknownToolError } from "@robot-control/tools/client";
+import { isAllowed } from "./allowed-tools.ts";
 import type { Host } from "./host.ts";
 import { hostTool } from "./host-tool.ts";
 import { hostName, manifest } from "./manifest.ts";
@@ -32,7 +33,13 @@ function announce({ logger }: Host, { endpoint, channels, unknownKeys }: PluginS
 function register(host: Host): void {
   const settings = readSettings(host.pluginConfig);
   for (const name of toolNames)
-    host.registerTool((context) => hostTool(name, context, { host, settings, turns }), { name: hostName(name) });
+    host.registerTool(
+      (context) =>
+        isAllowed(name, context.config ?? host.config, context.agentId)
+          ? hostTool(name, context, { host, settings, turns })
+          : null,
+      { name: hostName(name) },
+    );
   host.on("before_message_write", ({ message, sessionKey }, context) => {
     turns.observe(sessionKey ?? context?.sessionKey ?? "", message);
     const text = settings.speakReplies && spokenReply(message);

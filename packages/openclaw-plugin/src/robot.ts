@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CallToolRequest, CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { failed, toReply } from "@robot-control/tools";
-import { type CallOptions, ConnectionError, callTool, UnknownToolError } from "@robot-control/tools/client";
+import { type CallOptions, ConnectionError, callToEnd, UnknownToolError } from "@robot-control/tools/client";
 import type { Endpoint } from "@robot-control/tools/endpoint";
 
 const RETRY_PERIOD_MS = 250;
@@ -20,7 +20,7 @@ export async function callRobot(
 ): Promise<CallToolResult> {
   for (let attempt = 0; ; attempt++) {
     try {
-      return await callTool(endpoint, params, options);
+      return await callToEnd(endpoint, params, options);
     } catch (error) {
       if (options.signal?.aborted) return toReply(failed("cancelled", "The call was cancelled, which stops a move."));
       if (error instanceof UnknownToolError) return toReply(failed("unavailable", error.message));

@@ -18,6 +18,8 @@ export interface Caller {
   onProgress?: (fraction: number, message: string) => void;
   /** See `STOP_MARK`. */
   stopMark?: string | undefined;
+  /** Set for a client that has no WaitJob. */
+  waitsToTheEnd?: boolean;
   /** Who is calling, for the record. */
   address?: string;
   /** The caller's own request id and trace, if it sent them. */

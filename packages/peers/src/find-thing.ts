@@ -4,7 +4,7 @@ import { askVision } from "./ask-vision.ts";
 import type { Call } from "./call.ts";
 import { capture } from "./capture.ts";
 import type { PeerContext } from "./context.ts";
-import { identify, lookUp, MAX_CANDIDATES, type Sighting } from "./things.ts";
+import { identify, lookUp, MAX_CANDIDATES, type Sighting, sendAhead } from "./things.ts";
 import { ToolFailure } from "./tool-failure.ts";
 
 /** What one frame shows of a thing that was asked for. */
@@ -24,7 +24,9 @@ export interface Watcher {
   onBoxes?(boxes: PixelBox[], isMiss: boolean): void;
 }
 
-interface VisionAnswer {
+export interface VisionAnswer {
+  /** The words that it answers. */
+  query?: string;
   failure?: Failure | undefined;
   match?: Seen | undefined;
   otherMatches: Seen[];
@@ -47,7 +49,7 @@ export async function findingOf(
     throw new ToolFailure(miss.code, `${miss.message} ${note}`.trim());
   }
   const seen = miss ? candidates.slice(0, MAX_CANDIDATES) : [match!, ...otherMatches.slice(0, MAX_CANDIDATES)];
-  const things = identify(frame, seen, call, context);
+  const things = identify(frame, seen, call, context, { query: miss ? "" : (answer.query ?? "") });
   watcher.onBoxes?.(
     seen.map(({ box }) => box!),
     miss !== undefined,
@@ -55,7 +57,7 @@ export async function findingOf(
   return { frame, miss, things: await things, uncheckedWords, note };
 }
 
-export async function findIn(
+async function findIn(
   frame: Frame,
   query: string,
   call: Call,
@@ -63,10 +65,16 @@ export async function findIn(
   watcher: Watcher = {},
 ): Promise<Finding> {
   watcher.onFrame?.(frame);
-  const answer = await askVision(frame, call, context, (vision, frame, options) =>
-    vision.locate({ frame, query }, options),
-  );
-  return findingOf(frame, answer, call, context, watcher);
+  const answer = locateIn(frame, query, call, context);
+  sendAhead(frame, call, context);
+  return findingOf(frame, await answer, call, context, watcher);
+}
+
+export async function locateIn(frame: Frame, query: string, call: Call, context: PeerContext): Promise<VisionAnswer> {
+  return {
+    query,
+    ...(await askVision(frame, call, context, (vision, frame, options) => vision.locate({ frame, query }, options))),
+  };
 }
 
 const AS_SEEN_THEN = "The box and the picture are from when it was seen. If it may have moved, ask with a query.";
@@ -92,7 +100,7 @@ export async function findThing(
   watcher.onBoxes?.([thing.box!], false);
   return {
     frame,
-    things: await identify(frame, [thing], call, context, [objectId]),
+    things: await identify(frame, [thing], call, context, { knownIds: [objectId] }),
     uncheckedWords: [],
     note: AS_SEEN_THEN,
   };

@@ -5,5 +5,6 @@ export * from "./context.ts";
 export * from "./find-thing.ts";
 export * from "./peer.ts";
 export * from "./peers.ts";
+export * from "./recall.ts";
 export * from "./things.ts";
 export * from "./tool-failure.ts";

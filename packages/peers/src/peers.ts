@@ -31,6 +31,19 @@ export function dialAll(peers: Peers, directory: Directory): void {
   }
 }
 
+/** Tells of the services' addresses, now and after each change. */
+export type DirectoryWatch = (listener: (directory: Directory) => void) => void;
+
+/** For a service that calls some others. Without a watch, the settings have their addresses. */
+export function openPeers(keys: readonly GrpcKey[], settings: Settings, log: Logger, watch?: DirectoryWatch): Peers {
+  const peers = createPeers({ ...settings.grpc, ...(!keys.includes("vision") && { vision_replicas: [] }) }, log);
+  const dial = (directory: Directory): void =>
+    dialAll(peers, Object.fromEntries(keys.map((key) => [key, directory[key] ?? {}])));
+  if (watch) watch(dial);
+  else dial(directoryIn(settings));
+  return peers;
+}
+
 /** Why the tools cannot all be called yet. Empty once they can. */
 export async function readinessProblems(peers: Peers): Promise<string[]> {
   const expected = allOf(peers).filter((peer) => !peer.offReason);

@@ -16,6 +16,8 @@ export interface Sighting {
   /** In base_link as it stands at the reply. */
   position?: Vector3 | undefined;
   distanceM?: number | undefined;
+  /** The corners of what is seen of it from above. */
+  outline?: Vector3[] | undefined;
   /** Why it has no position, if it has none. */
   problem?: ToolFailure | undefined;
 }
@@ -30,11 +32,39 @@ async function unlessFailing<T>(call: Call, work: () => Promise<T>): Promise<T |
   }
 }
 
-/** Makes a frame the latest picture, and gives an id for each thing in it. */
-export async function keep(frame: Frame, things: Seen[], call: Call, { peers }: PeerContext): Promise<string[]> {
-  const kept = await unlessFailing(call, () =>
-    call.ask(peers.world, (world, options) => world.keep({ frame, things }, options)),
+/** A smaller frame goes with its things, as a second call would cost more than it saves. */
+const SEND_AHEAD_BYTES = 1_500_000;
+const keysAhead = new WeakMap<Frame, Promise<string | undefined>>();
+
+/** Call it while vision works, when this thread has nothing else to do. */
+export function sendAhead(frame: Frame, call: Call, { peers }: PeerContext): void {
+  if ((frame.depth?.data.byteLength ?? 0) < SEND_AHEAD_BYTES) return;
+  const sent = call.ask(peers.world, (world, options) => world.sendAhead({ frame }, options));
+  keysAhead.set(
+    frame,
+    sent.then(
+      ({ frameKey }) => frameKey,
+      () => undefined,
+    ),
   );
+}
+
+/** Makes a frame the latest picture, and gives an id for each thing in it. */
+export async function keep(
+  frame: Frame,
+  things: Seen[],
+  call: Call,
+  { peers }: PeerContext,
+  query = "",
+): Promise<string[]> {
+  const send = (given: { frame: Frame } | { frameKey: string }) =>
+    unlessFailing(call, () =>
+      call.ask(peers.world, (world, options) => world.keep({ ...given, things, query }, options)),
+    );
+  const frameKey = await keysAhead.get(frame);
+  const byKey = frameKey ? await send({ frameKey }) : undefined;
+  // World holds only a few frames that were sent ahead.
+  const kept = byKey && !(byKey instanceof ToolFailure) ? byKey : await send({ frame });
   return kept instanceof ToolFailure ? things.map(() => "") : kept.objectIds;
 }
 
@@ -54,7 +84,7 @@ async function locate(
   seen: Seen[],
   call: Call,
   { peers }: PeerContext,
-): Promise<Pick<Sighting, "position" | "distanceM" | "problem">[]> {
+): Promise<Pick<Sighting, "position" | "distanceM" | "outline" | "problem">[]> {
   if (seen.length === 0) return [];
   const request = {
     frame: geometryOf(frame),
@@ -65,8 +95,8 @@ async function locate(
     ? ToolFailure.from(frame.missingGeometry)
     : await unlessFailing(call, () => call.ask(peers.pose, (pose, options) => pose.resolveObjects(request, options)));
   if (located instanceof ToolFailure) return seen.map(() => ({ problem: located }));
-  return located.objects.map(({ position, distanceM, failure }) =>
-    failure ? { problem: ToolFailure.from(failure) } : { position, distanceM },
+  return located.objects.map(({ position, distanceM, outline, failure }) =>
+    failure ? { problem: ToolFailure.from(failure) } : { position, distanceM, outline },
   );
 }
 
@@ -76,11 +106,11 @@ export async function identify(
   seen: Seen[],
   call: Call,
   context: PeerContext,
-  knownIds?: string[],
+  { knownIds, query }: { knownIds?: string[]; query?: string } = {},
 ): Promise<Sighting[]> {
   const [located, ids] = await Promise.all([
     locate(frame, seen, call, context),
-    knownIds ?? keep(frame, seen, call, context),
+    knownIds ?? keep(frame, seen, call, context, query),
   ]);
   return seen.map(({ box, description }, index) => ({
     objectId: ids[index]!,
@@ -88,4 +118,18 @@ export async function identify(
     description,
     ...located[index],
   }));
+}
+
+interface Placed {
+  readonly description: string;
+  readonly position: { readonly x: number; readonly y: number; readonly z: number };
+}
+
+/** Two views see different sides of a thing, from poses that are a little off. */
+const SAME_THING_M = 0.12;
+
+/** By their places, and by the first word of their descriptions, which is the colour where vision names one. */
+export function isSameThing(a: Placed, b: Placed, withinM = SAME_THING_M): boolean {
+  const apartM = Math.hypot(a.position.x - b.position.x, a.position.y - b.position.y, a.position.z - b.position.z);
+  return apartM < withinM / 4 || (apartM < withinM && a.description.split(" ")[0] === b.description.split(" ")[0]);
 }

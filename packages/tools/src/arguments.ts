@@ -36,6 +36,36 @@ export const thing = z
     error: "is missing. Name the thing, or give an object_id from a recent result",
   });
 
+export const speed = number()
+  .positive("must be above zero")
+  .optional()
+  .describe("Metres a second, to go slower than the limit.");
+
+export const radius = number()
+  .min(0, "must not be below zero")
+  .optional()
+  .describe(
+    "For a turn: metres, which makes it an arc that is driven forward. A base that steers like a car takes its smallest by itself.",
+  );
+
+export const location = text(200).describe("A place's name or symbol, in any letter case.");
+
+/** For a tool that moves, and is given a thing. */
+export const target = <Shape extends z.ZodRawShape>(more: Shape) =>
+  z
+    .strictObject({
+      query: thing.shape.query,
+      object_id: thingId.describe(
+        "In place of query: a thing from a recent result, such as a candidate that you picked.",
+      ),
+      ...more,
+      request_id: requestId,
+    })
+    .refine((args) => "query" in args || "object_id" in args, {
+      path: ["query"],
+      error: "is missing. Name the thing, or give an object_id from a recent result",
+    });
+
 const CORNERS = ["x1", "y1", "x2", "y2"];
 const corner = number().min(0, "must not be below zero");
 

@@ -89,3 +89,22 @@ export function callTool(
     }),
   );
 }
+
+/** As `callTool`, and waits on while the result is `running`. */
+export async function callToEnd(
+  endpoint: Endpoint,
+  params: CallToolRequest["params"],
+  options: CallOptions = {},
+): Promise<CallToolResult> {
+  const first = await callTool(endpoint, params, options);
+  let reply = first;
+  while (reply.structuredContent?.execution_result === "running") {
+    const wait = { name: "WaitJob", arguments: { job_id: reply.structuredContent.job_id } };
+    reply = await callTool(endpoint, wait, options).catch(async (error: Error) => {
+      // A cancel between two waits reaches no call, and the job would go on until its lease ends.
+      if (options.signal?.aborted) await callTool(endpoint, { name: "Stop" }).catch(() => {});
+      throw error instanceof ConnectionError ? new ConnectionError(error.message, true) : error;
+    });
+  }
+  return first._meta ? { ...reply, _meta: first._meta } : reply;
+}

@@ -3,4 +3,4 @@ export * from "./catalogue.ts";
 export { type Need, RESOURCES } from "./definition.ts";
 export { isStop, mendCall } from "./mend-call.ts";
 export { failed, success, toReply } from "./reply.ts";
-export { type Candidate, type Code, DIRECTIONS, FAILURE_CODES, type Verdict } from "./results.ts";
+export { type AnyVerdict, type Candidate, type Code, DIRECTIONS, FAILURE_CODES, type Verdict } from "./results.ts";

@@ -1,12 +1,12 @@
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
-import type { Code, Verdict } from "./results.ts";
+import type { AnyVerdict, Code, Verdict } from "./results.ts";
 
 export const success = (reason: string): Verdict => ({ execution_result: "success", reason });
 
 export const failed = (code: Code, reason: string): Verdict => ({ execution_result: "failed", reason, code });
 
 /** A result as MCP carries it: structured, as the first text block, and with its picture if it has one. */
-export function toReply(result: Verdict, jpeg?: Uint8Array): CallToolResult {
+export function toReply(result: AnyVerdict, jpeg?: Uint8Array): CallToolResult {
   const content: CallToolResult["content"] = [{ type: "text", text: JSON.stringify(result) }];
   if (jpeg) {
     const data = Buffer.from(jpeg.buffer, jpeg.byteOffset, jpeg.byteLength).toString("base64");

@@ -32,6 +32,10 @@ const verdict = z.object({
   code: z.enum(FAILURE_CODES).optional().describe("On failure, its kind."),
 });
 export type Verdict = z.output<typeof verdict>;
+/** A long tool's verdict may also be `running`. */
+export type AnyVerdict = Omit<Verdict, "execution_result"> & {
+  execution_result: Verdict["execution_result"] | "running";
+};
 
 /** One schema describes success and failure alike, so all that a tool adds is optional. */
 export const resultWith = <Shape extends z.ZodRawShape>(shape: Shape) =>
@@ -71,8 +75,11 @@ export const achieved = z
   .object({ distance_m: z.number(), angle_deg: z.number() })
   .describe("How far the base really went, by odometry, positive in the direction asked for. Also given on failure.");
 
+export const pose = z.object({ x: z.number(), y: z.number(), yaw_deg: z.number() });
+
 export const moved = resultWith({
   achieved,
+  pose: pose.describe("Where the base stands, in the odometry frame."),
   obstacle: z
     .object({ bearing_deg: z.number(), range_m: z.number() })
     .describe("With `blocked`: where it is. A bearing of 0 is ahead, and positive is to the left."),
@@ -94,4 +101,47 @@ export const found = resultWith({
   bearing_deg: bearing,
   distance_m: z.number().describe("From the robot's centre to the thing, along the floor."),
   ...choices,
+});
+
+/** For a tool that may outlast its call. */
+export const longResultWith = <Shape extends z.ZodRawShape>(shape: Shape) =>
+  resultWith({
+    ...shape,
+    job_id: z.string().describe("With `running`: give it to WaitJob."),
+    progress: z.number().describe("With `running`: from 0 to 1."),
+    repeated: moved.shape.repeated.unwrap(),
+  }).extend({ execution_result: z.enum(["success", "failed", "running"]) });
+
+export const frameOfPoses = z.enum(["odom", "map"]);
+
+export const trip = {
+  pose: pose.describe("Where the robot stands."),
+  frame: frameOfPoses.describe("The frame of `pose`."),
+  error_m: z.number().describe("How far that is from the goal."),
+  travelled_m: z.number().describe("The length of the way that it drove."),
+  unwatched_m: z
+    .number()
+    .describe("The part of that where no depth camera had checked the floor for drops and low things."),
+  driver: z.enum(["builtin", "nav2"]).describe("Who drove."),
+};
+
+const { execution_result: _, reason: __, code: ___, ...foundFields } = found.shape;
+export const finding = foundFields;
+
+export const survey = {
+  image: picturePath,
+  things: z
+    .array(candidate)
+    .describe("Each thing once, with its number in the picture. A box is in its own view's pixels."),
+};
+
+export const approached = { gap_m: z.number().describe("From the robot's front to the thing's near side.") };
+
+export const place = z.object({
+  name: z.string(),
+  symbol: z.string(),
+  pose,
+  frame: frameOfPoses,
+  usable: z.boolean(),
+  problem: z.string().optional(),
 });

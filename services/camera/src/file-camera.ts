@@ -23,6 +23,7 @@ export async function openFileCamera(path: string, settings: Settings["camera"])
         ...(frame.depth ? { state: SensorState.OK, ageS: 0 } : { state: SensorState.ABSENT }),
       },
     ],
+    lens: () => frame.intrinsics && { ...frame.intrinsics, width, height },
     close() {},
   };
 }

@@ -49,6 +49,10 @@ export class FrameAssembler {
     this.#depthOf = once(decodeDepth, FailureCode.NO_DEPTH, `depth image on ${depth_topic}`);
   }
 
+  get colorCamera(): Camera | undefined {
+    return this.#colorLens.camera;
+  }
+
   refreshLenses(): void {
     this.#colorLens.refresh();
     this.#depthLens.refresh();

@@ -1,6 +1,7 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { CaptureRequest, CaptureResponseSchema } from "@robot-control/contracts/camera";
 import type { SensorStatusSchema } from "@robot-control/contracts/common";
+import type { Camera } from "@robot-control/geometry";
 
 export type Capture = MessageInitShape<typeof CaptureResponseSchema>;
 export type Wanted = Pick<CaptureRequest, "colorOnly" | "notBeforeAgeS" | "newerThan">;
@@ -9,5 +10,7 @@ export type Wanted = Pick<CaptureRequest, "colorOnly" | "notBeforeAgeS" | "newer
 export interface FrameSource {
   capture(wanted: Wanted, signal?: AbortSignal): Promise<Capture>;
   sensors(): Promise<MessageInitShape<typeof SensorStatusSchema>[]>;
+  /** Undefined while the intrinsics are unknown. Call it after `sensors`. */
+  lens(): Camera | undefined;
   close(): void;
 }

@@ -42,6 +42,15 @@ export class LensSource {
     return this.#info !== undefined;
   }
 
+  /** For the size that the driver itself names. Undefined if it cannot be used. */
+  get camera(): Camera | undefined {
+    try {
+      return this.#info && decodeCameraInfo(this.#info, this.#info.width, this.#info.height, this.#isRectified);
+    } catch {
+      return undefined;
+    }
+  }
+
   get isPublished(): boolean {
     return this.#feed.isPublished;
   }

@@ -1,5 +1,6 @@
 import type { Logger, Settings } from "@robot-control/config";
 import { CameraService } from "@robot-control/contracts/camera";
+import { viewRad } from "@robot-control/geometry";
 import type { Ros } from "@robot-control/ros";
 import { type RunningService, serve } from "@robot-control/rpc";
 import { openFileCamera } from "./file-camera.ts";
@@ -29,7 +30,14 @@ export async function startCamera(options: CameraOptions): Promise<RunningServic
     CameraService,
     {
       capture: (request, { signal }) => source.capture(request, signal),
-      getStatus: async () => ({ sensors: await source.sensors() }),
+      async getStatus() {
+        const [sensors, lens] = [await source.sensors(), source.lens()];
+        return {
+          sensors,
+          horizontalViewRad: lens && viewRad(lens.width, lens.fx),
+          verticalViewRad: lens && viewRad(lens.height, lens.fy),
+        };
+      },
     },
     { ...settings.grpc, listen, log },
   );

@@ -62,12 +62,17 @@ export class RosCamera implements FrameSource {
   }
 
   sensors(): ReturnType<FrameSource["sensors"]> {
+    this.#assembler.refreshLenses();
     return Promise.all(
       Object.entries({ color: this.#color, depth: this.#depth }).map(async ([name, stream]) => {
         const { state, ageS } = await stream.status(STATUS_WAIT_MS);
         return { name, topic: stream.topic, state: STATES[state], ageS };
       }),
     );
+  }
+
+  lens(): ReturnType<FrameSource["lens"]> {
+    return this.#assembler.colorCamera;
   }
 
   close(): void {

@@ -3,7 +3,16 @@ import { EventEmitter } from "node:events";
 import { didYouMean, type Logger, secretHider } from "@robot-control/config";
 import { Call, type Caller, type Step, ToolFailure } from "@robot-control/peers";
 import { begin } from "@robot-control/telemetry";
-import { failed, isStop, readArguments, type ToolName, toolNames, tools, type Verdict } from "@robot-control/tools";
+import {
+  type AnyVerdict,
+  failed,
+  isStop,
+  readArguments,
+  type ToolName,
+  toolNames,
+  tools,
+  type Verdict,
+} from "@robot-control/tools";
 import { CallLimits } from "./call-limits.ts";
 import { lackFor, offeredTools } from "./offered-tools.ts";
 import type { Answer, ToolContext } from "./tools/handler.ts";
@@ -66,7 +75,7 @@ export class ToolRunner extends EventEmitter<{ call: [CallRecord] }> {
       "value" in read ? await this.#answer(tool, read.value, call) : { result: failed("out_of_range", read.problem) };
     const record: CallRecord = {
       ...answer,
-      result: JSON.parse(this.#hideSecrets(JSON.stringify(answer.result))) as Verdict,
+      result: JSON.parse(this.#hideSecrets(JSON.stringify(answer.result))) as AnyVerdict,
       id: randomUUID(),
       tool,
       args,

@@ -6,7 +6,7 @@ import type { PlanarPose } from "@robot-control/geometry";
 import type { CallContext } from "@robot-control/rpc";
 import { LRUCache } from "lru-cache";
 import { clockS } from "./clock.ts";
-import { AxisMove } from "./control/axis-move.ts";
+import { AxisMove, OFF_COURSE } from "./control/axis-move.ts";
 import { PathMove } from "./control/path-move.ts";
 import { type AnyPlan, planWish, type Wish } from "./control/plan-request.ts";
 import type { Outcome } from "./control/runner.ts";
@@ -31,6 +31,7 @@ export interface MoveRequest extends Wish {
 
 interface Ended extends Outcome {
   readonly pose?: PlanarPose | undefined;
+  readonly leftCourse?: boolean;
 }
 
 export interface MoveReport extends Ended {
@@ -117,6 +118,6 @@ export class Moves {
     const outcome = await driveBase(this.base, job, behaviour, onProgress).finally(() => this.#routes.delete(job.id));
     const asked = "legs" in plan ? { legs: plan.legs.length } : { axis: plan.axis, goal: plan.sign * plan.goal };
     this.log.info({ job: job.id, ...asked, achieved: outcome.achieved }, outcome.failure?.reason ?? "Moved.");
-    return { ...outcome, pose: sensors.pose };
+    return { ...outcome, pose: sensors.pose, leftCourse: outcome.failure === OFF_COURSE };
   }
 }

@@ -76,8 +76,14 @@ export function poseHandlers({ workspace, tracker, onPoint }: ServiceParts): Han
       const objects = boxes.map((box, index) => {
         if ("code" in opened) return { failure: opened };
         try {
-          const position = transformPoint(opened[1], objectIn(opened[0], box, masks[index]).centre);
-          return { position: toWireVector(position), distanceM: Math.hypot(position[0], position[1]) };
+          const { centre, outline, bottomZ } = objectIn(opened[0], box, masks[index]);
+          const position = transformPoint(opened[1], centre);
+          const corners = outline.corners.map(([x, y]) => toWireVector(transformPoint(opened[1], [x, y, bottomZ])));
+          return {
+            outline: corners,
+            position: toWireVector(position),
+            distanceM: Math.hypot(position[0], position[1]),
+          };
         } catch (error) {
           return { failure: toFailure(error) };
         }

@@ -1,4 +1,5 @@
 import type { FailureCode } from "@robot-control/contracts/common";
+import { ToolFailure } from "@robot-control/peers";
 
 /** A fact that prevents an answer. It reaches the caller as the response's `failure`. */
 export class Refusal extends Error {
@@ -17,6 +18,7 @@ export async function orFailure<Response>(
     return await work();
   } catch (error) {
     if (error instanceof Refusal) return { failure: { code: error.code, reason: error.message } };
+    if (error instanceof ToolFailure) return { failure: error.failure };
     throw error;
   }
 }

@@ -3,14 +3,28 @@ import { type ClientFlags, endpointFrom, withClientFlags } from "../options.ts";
 import { toolArguments } from "../tool-arguments.ts";
 import { EXIT_FAILED, EXIT_WRONG_CALL, UsageError } from "../usage-error.ts";
 
+/** To standard error, at most a line a second, so that the result alone is on standard output. */
+export function progressPrinter(): (progress: { message?: string | undefined }) => void {
+  let shownAtMs = performance.now();
+  return ({ message }) => {
+    if (performance.now() - shownAtMs < 1000) return;
+    shownAtMs = performance.now();
+    console.error(message);
+  };
+}
+
 async function run(name: string, words: string[], flags: ClientFlags): Promise<void> {
-  const [{ isStop }, { callTool, ConnectionError, UnknownToolError }] = await Promise.all([
+  const [{ isLong, isStop }, { callToEnd, ConnectionError, UnknownToolError }] = await Promise.all([
     import("@robot-control/tools"),
     import("@robot-control/tools/client"),
   ]);
   // No stray word may keep a robot from stopping.
   const params = { name, arguments: isStop(name) ? {} : toolArguments(words) };
-  const { structuredContent, isError } = await callTool(endpointFrom(flags), params).catch((error: Error) => {
+  const { structuredContent, isError } = await callToEnd(
+    endpointFrom(flags),
+    params,
+    isLong(name) ? { onProgress: progressPrinter() } : {},
+  ).catch((error: Error) => {
     if (error instanceof UnknownToolError) throw new UsageError(error.message);
     if (!(error instanceof ConnectionError)) throw error;
     return {

@@ -1,28 +1,13 @@
-import { authorization, connectionProblem, type Endpoint } from "@robot-control/tools/endpoint";
 import type { Command } from "commander";
 import { type ClientFlags, endpointFrom, withClientFlags } from "../options.ts";
-
-const TIMEOUT_MS = 30_000;
-
-async function download(endpoint: Endpoint): Promise<Uint8Array> {
-  const url = new URL("frame", endpoint.url.href.replace(/\/$/, ""));
-  const response = await fetch(url, {
-    headers: authorization(endpoint),
-    signal: AbortSignal.timeout(TIMEOUT_MS),
-  }).catch((error) => {
-    throw new Error(connectionProblem(endpoint, error));
-  });
-  if (response.ok) return new Uint8Array(await response.arrayBuffer());
-  const { error } = (await response.json()) as { error: { message: string } };
-  throw new Error(error.message);
-}
+import { request } from "../request.ts";
 
 async function run(folder: string, flags: ClientFlags): Promise<void> {
   const [bytes, { decodeFrame, writeFrameFolder }] = await Promise.all([
-    download(endpointFrom(flags)),
+    request(endpointFrom(flags), "GET", "frame").then((response) => response.arrayBuffer()),
     import("@robot-control/frames"),
   ]);
-  const frame = decodeFrame(bytes);
+  const frame = decodeFrame(new Uint8Array(bytes));
   await writeFrameFolder(folder, frame);
   if (frame.missingGeometry)
     console.error(`Warning: GetPlacePoint will not work on it. ${frame.missingGeometry.reason}`);

@@ -68,7 +68,11 @@ export class Child<Name extends ChildName> {
 
   #fork(): ChildProcess {
     // Detached, so that Ctrl-C reaches only the parent, which stops things in order.
-    this.#process = fork(MODULE, [this.name], { detached: true, stdio: ["ignore", 2, 2, "ipc"] });
+    this.#process = fork(MODULE, [this.name], {
+      detached: true,
+      serialization: "advanced",
+      stdio: ["ignore", 2, 2, "ipc"],
+    });
     return this.#process.once("exit", () => (this.#process = undefined));
   }
 

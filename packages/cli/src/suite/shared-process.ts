@@ -1,22 +1,25 @@
 import { serviceNamed, withSavedModel } from "@robot-control/config";
 import type { Directory } from "@robot-control/peers";
-import { MemoryGraph, type Ros } from "@robot-control/ros";
+import { type Closable, listenOnUdp, MemoryGraph, type Ros } from "@robot-control/ros";
 import { startTelemetry } from "@robot-control/telemetry";
 import { ANY_PORT } from "./any-port.ts";
 import type { ChildContext, Start } from "./duties.ts";
 import { giveHeapRoom } from "./heap.ts";
-import { joinRos } from "./join-ros.ts";
+import { joinRos, joinRosIfSourced } from "./join-ros.ts";
 import type { Parts } from "./parts.ts";
-import { relayPoses } from "./sim-link.ts";
+import { relayMaps, relayPoses } from "./sim-link.ts";
 import { startService } from "./start-service.ts";
 
-/** A graph with the simulated camera on it, and what the base in the parent process says of its pose. */
-async function joinSimulator({ settings, ask }: ChildContext<"perception" | "tasks">, parts: Parts): Promise<Ros> {
-  const { startSimCamera } = await import("@robot-control/sim");
+/** A graph with what the base in the parent process says of its pose. `fit` adds what else this process needs of the simulator. */
+async function joinSimulator(
+  { settings, ask }: ChildContext<"perception" | "tasks">,
+  parts: Parts,
+  fit: (ros: Ros) => Promise<Closable>,
+): Promise<Ros> {
   const graph = new MemoryGraph();
   const ros = parts.add("ros", graph.node("robot_control_sim"));
   parts.add("base", relayPoses(ask, ros, settings));
-  parts.add("base", startSimCamera({ ros, settings, scene: () => ask("scene") }));
+  parts.add("base", await fit(ros));
   return parts.add("ros", graph.node("robot_control"));
 }
 
@@ -26,10 +29,13 @@ async function startEach(
   ros: Ros | undefined,
   parts: Parts,
 ): Promise<Directory> {
-  const { log, options, watchDirectory } = context;
+  const { log, options } = context;
   // After a restart the parent's settings may name a model that the console has since replaced.
   let settings = withSavedModel(context.settings);
   const directory: Directory = {};
+  // This process knows the addresses of its own services before the parent does.
+  const watchDirectory: typeof context.watchDirectory = (listener) =>
+    context.watchDirectory((others) => listener({ ...others, ...directory }));
   for (const service of options.names.map(serviceNamed)) {
     const { key } = service.grpc!;
     const own = { settings, ros, listen: ANY_PORT, log: log.child({ service: service.name }) };
@@ -47,7 +53,9 @@ export const startPerception: Start<"perception"> = async (context, parts) => {
   const { metricsOffset } = serviceNamed("camera");
   parts.add("telemetry", await startTelemetry(settings.telemetry, { name: "perception", metricsOffset }, log));
   let ros: Ros | undefined;
-  if (options.sim) ros = await joinSimulator(context, parts);
+  const fitCamera = async (ros: Ros) =>
+    (await import("@robot-control/sim")).startSimCamera({ ros, settings, scene: () => context.ask("scene") });
+  if (options.sim) ros = await joinSimulator(context, parts, fitCamera);
   else if (options.frames === undefined) ros = await joinRos("robot_control", settings, parts);
   return startEach(context, ros, parts);
 };
@@ -56,5 +64,12 @@ export const startPerception: Start<"perception"> = async (context, parts) => {
 export const startTasks: Start<"tasks"> = async (context, parts) => {
   giveHeapRoom();
   parts.add("telemetry", await startTelemetry(context.settings.telemetry, { name: "tasks" }, context.log));
-  return startEach(context, undefined, parts);
+  const { settings, log, options, ask } = context;
+  let ros: Ros | undefined;
+  if (options.sim) ros = await joinSimulator(context, parts, (node) => relayMaps(ask, node));
+  else if (options.frames === undefined && options.names.some((name) => serviceNamed(name).ros !== "none")) {
+    listenOnUdp();
+    ros = await joinRosIfSourced("robot_control_tasks", settings, parts, log);
+  }
+  return startEach(context, ros, parts);
 };

@@ -1,18 +1,26 @@
-// The simulated camera runs in another process than its base. That process asks for what it needs, and nothing is sent
+// The simulated camera, and world, run in other processes than the base. Each asks for what it needs, and nothing is sent
 // unasked, so nothing piles up at the base while it is busy.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Settings } from "@robot-control/config";
-import type { Closable, Messages, Ros } from "@robot-control/ros";
+import type { Closable, Messages, Publisher, Ros } from "@robot-control/ros";
 import type { Sim } from "@robot-control/sim";
 
-/** The camera's scene, or the poses that the base has published since the last such question. */
-export type SimQuestion = "scene" | "poses";
+/** The camera's scene; or the poses, or the maps, that the base has published since the last such question. */
+export type SimQuestion = "scene" | "poses" | "maps" | "new maps";
 
 const [ODOMETRY, TF] = ["nav_msgs/msg/Odometry", "tf2_msgs/msg/TFMessage"] as const;
 const QOS = { reliable: true, depth: 10 };
 /** Half of odometry's period. */
 const RELAY_PERIOD_MS = 25;
 const IDLE_PERIOD_MS = 100;
+
+const GRID = "nav_msgs/msg/OccupancyGrid";
+const LATCHED = { reliable: true, latched: true, depth: 1 };
+const MAP_PERIOD_MS = 1000;
+
+type Maps = Record<string, Messages[typeof GRID]>;
+
+const mapTopicsOf = ({ navigation }: Settings): string[] => [navigation.map_topic, navigation.keepout_topic];
 
 interface Poses {
   odometry: Messages[typeof ODOMETRY][];
@@ -27,13 +35,34 @@ export function answerFrom(sim: Sim, ros: Ros, settings: Settings): (question: S
   };
   ros.subscribe(ODOMETRY, settings.motion.odom_topic, QOS, (message) => keep(poses.odometry, message));
   ros.subscribe(TF, settings.ros.tf_topic, QOS, (message) => keep(poses.tf, message));
-  return (question) =>
-    question === "scene"
-      ? sim.scene()
-      : ({ odometry: poses.odometry.splice(0), tf: poses.tf.splice(0) } satisfies Poses);
+  const maps: Maps = {};
+  let newMaps: Maps = {};
+  for (const topic of mapTopicsOf(settings))
+    ros.subscribe(GRID, topic, LATCHED, (grid) => (maps[topic] = newMaps[topic] = grid));
+  return (question) => {
+    if (question === "scene") return sim.scene();
+    if (question === "poses") return { odometry: poses.odometry.splice(0), tf: poses.tf.splice(0) } satisfies Poses;
+    const told = question === "maps" ? maps : newMaps;
+    newMaps = {};
+    return told;
+  };
 }
 
-/** The camera's end. It publishes the base's poses on this process's graph, while somebody reads them. */
+/** World's end. It resolves once the maps that there are have been published on this process's graph. */
+export async function relayMaps(ask: (question: "maps" | "new maps") => Promise<Maps>, ros: Ros): Promise<Closable> {
+  const publishers = new Map<string, Publisher<Maps[string]>>();
+  const publish = (maps: Maps): void => {
+    for (const [topic, grid] of Object.entries(maps)) {
+      if (!publishers.has(topic)) publishers.set(topic, ros.advertise(GRID, topic, LATCHED));
+      publishers.get(topic)!.publish(grid);
+    }
+  };
+  publish(await ask("maps"));
+  const timer = setInterval(() => ask("new maps").then(publish), MAP_PERIOD_MS);
+  return { close: () => clearInterval(timer) };
+}
+
+/** A child's end. It publishes the base's poses on this process's graph, while somebody reads them. */
 export function relayPoses(ask: (question: "poses") => Promise<Poses>, ros: Ros, settings: Settings): Closable {
   const topics = [settings.motion.odom_topic, settings.ros.tf_topic] as const;
   const [odometryOut, tfOut] = [ros.advertise(ODOMETRY, topics[0], QOS), ros.advertise(TF, topics[1], QOS)];

@@ -56,6 +56,12 @@ function simulatedMotion({ motion, state, ...others }: Settings, url: string): S
   };
 }
 
+/** Its places and views lie beside its e-stop, apart from any real robot's. */
+function simulatedTasks(settings: Settings, url: string): Settings {
+  const { state, ...others } = simulatedMotion(settings, url);
+  return { ...others, state: { ...state, dir: join(state.dir, "simulator") } };
+}
+
 async function startSimulatedBase(
   { settings, log }: SuiteOptions,
   graph: MemoryGraph,
@@ -104,13 +110,18 @@ export async function startSuite(options: SuiteOptions, parts: Parts): Promise<S
   const graph = options.sim ? new MemoryGraph() : undefined;
   const sim = graph && (await startSimulatedBase(options, graph, facade, parts));
   const namesIn = (process: ProcessName) => servicesIn(process).map(({ name }) => name);
+  const answering = () => sim && { answer: answerFrom(sim, parts.add("ros", graph.node("robot_control")), settings) };
   await startAll([
-    hostTasks(tasks, facade, { settings, options: { names: namesIn("tasks") } }),
+    hostTasks(tasks, facade, {
+      settings: sim ? simulatedTasks(settings, facade.url) : settings,
+      options: { names: namesIn("tasks"), sim: options.sim, frames },
+      ...answering(),
+    }),
     perception?.start({
       settings,
       options: { names: namesIn("perception"), sim: options.sim, frames },
       onReady: (directory) => dialAll(facade.peers, directory),
-      ...(sim && { answer: answerFrom(sim, parts.add("ros", graph.node("robot_control")), settings) }),
+      ...answering(),
     }),
     isOnRos ? startBaseProcesses(options, facade, parts) : undefined,
   ]);

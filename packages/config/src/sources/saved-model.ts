@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { settingKeys } from "../keys.ts";
 import { readValue } from "../read-value.ts";
 import type { Settings } from "../settings.ts";
 import { SettingsError } from "../settings-error.ts";
+import { writeWhole } from "../write-whole.ts";
 import type { Entry } from "./entry.ts";
 import { type Environment, variable } from "./environment.ts";
 import { readText } from "./read-text.ts";
@@ -36,16 +37,8 @@ export function checkedModel(typed: Partial<Record<keyof ModelSettings, string |
   return Object.fromEntries(entries);
 }
 
-/** Whole or not at all, and readable only by this user. */
-export function saveModel(stateDir: string, vision: ModelSettings): void {
-  const path = join(stateDir, FILE_NAME);
-  mkdirSync(stateDir, { recursive: true });
-  writeFileSync(`${path}.new`, `${JSON.stringify({ format: FORMAT, vision }, null, 2)}\n`, {
-    mode: 0o600,
-    flush: true,
-  });
-  renameSync(`${path}.new`, path);
-}
+export const saveModel = (stateDir: string, vision: ModelSettings): void =>
+  writeWhole(join(stateDir, FILE_NAME), { format: FORMAT, vision });
 
 export function readSavedModel(
   stateDir: string,

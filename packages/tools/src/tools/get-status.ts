@@ -5,7 +5,7 @@ import { resultWith } from "../results.ts";
 export const GetStatus = {
   title: "Check the robot",
   description:
-    "Gives the robot's pose, whether it moves, its emergency stop, the limits of a move, and the health of each service and sensor. Use it when another tool fails as `unavailable`.",
+    "Gives the robot's pose, the free space on each side, its battery, any running job, its emergency stop, the limits of a move, and the health of each service and sensor. Use it when another tool fails as `unavailable`.",
   effect: "reads",
   needs: [],
   input: z.strictObject({}),
@@ -21,6 +21,19 @@ export const GetStatus = {
     limits: z
       .record(z.string(), z.number())
       .describe("Speeds, accelerations and the largest move, named with their units."),
+    free_m: z
+      .record(z.enum(["front", "back", "left", "right"]), z.number().nullable())
+      .describe(
+        "From each side of the body to the nearest thing that the lidar shows straight out. Null where it shows none.",
+      ),
+    battery: z
+      .object({ percent: z.number().optional(), voltage_v: z.number().optional() })
+      .describe("Where the base publishes it."),
+    localised: z.boolean().describe("True while the robot knows its place on a map."),
+    field_of_view_deg: z.object({ horizontal: z.number(), vertical: z.number() }).describe("The camera's."),
+    job: z
+      .object({ job_id: z.string(), tool: z.string(), progress: z.number(), message: z.string() })
+      .describe("The long work that is running."),
     services: z
       .record(z.string(), z.object({ state: z.enum(["ok", "down", "off"]), detail: z.string().optional() }))
       .describe("Each service's health, by name."),

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { number, requestId } from "../arguments.ts";
+import { number, radius, requestId, speed } from "../arguments.ts";
 import type { ToolDefinition } from "../definition.ts";
 import { moved } from "../results.ts";
 
@@ -13,6 +13,8 @@ export const Rotate = {
   isAlwaysOffered: true,
   input: z.strictObject({
     angle: number().describe("Degrees: positive to the left, negative to the right."),
+    speed_m_s: speed,
+    radius_m: radius,
     request_id: requestId,
   }),
   output: moved,

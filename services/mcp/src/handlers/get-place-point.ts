@@ -1,9 +1,19 @@
 import { Direction, type MoveCommand } from "@robot-control/contracts/common";
-import { askVision, findingOf, geometryOf, identify, MAX_CANDIDATES, ToolFailure } from "@robot-control/peers";
+import {
+  askVision,
+  findingOf,
+  geometryOf,
+  identify,
+  MAX_CANDIDATES,
+  sendAhead,
+  ToolFailure,
+} from "@robot-control/peers";
 import { type Arguments, success } from "@robot-control/tools";
+import { offeredTools } from "../offered-tools.ts";
 import { anchorsOf, howToPick } from "../tools/anchors.ts";
 import { candidatesOf, caveats, FindingPainter, missOf } from "../tools/finding.ts";
 import type { Handler } from "../tools/handler.ts";
+import { otherSide } from "../tools/other-side.ts";
 import { painterFor } from "../tools/painter.ts";
 import { degrees, metres, sentences, toPoint } from "../tools/units.ts";
 
@@ -23,9 +33,11 @@ export const handle: Handler<"GetPlacePoint"> = async (args, call, context) => {
     secondAnchorMask: second?.mask,
   };
   const paint = painterFor(frame, "place_verify_image", call, context);
-  const seen = await askVision(frame, call, context, (vision, frame, options) =>
+  const asked = askVision(frame, call, context, (vision, frame, options) =>
     vision.interpretPlacement({ frame, query, ...picks }, options),
   );
+  sendAhead(frame, call, context);
+  const seen = await asked;
   if (seen.failure) {
     const painter = new FindingPainter("place_verify_image", call, context);
     painter.onFrame(frame);
@@ -58,8 +70,13 @@ export const handle: Handler<"GetPlacePoint"> = async (args, call, context) => {
   }
 
   const { reachable, info, suggestedMoves } = place.reach!;
-  const advice =
-    suggestedMoves.length > 0 ? "read info, and make the suggested_moves" : "info says why no moves are suggested";
+  const canDrive = offeredTools(context.settings).includes("GoTo");
+  const suggested_goto =
+    !reachable && suggestedMoves.length === 0 && canDrive ? await otherSide(place.point!, call, context) : undefined;
+  const otherwise = suggested_goto
+    ? "it can be reached from another side, so give suggested_goto to GoTo"
+    : "info says why no moves are suggested";
+  const advice = suggestedMoves.length > 0 ? "read info, and make the suggested_moves" : otherwise;
   const result = {
     ...success(
       sentences(
@@ -76,6 +93,7 @@ export const handle: Handler<"GetPlacePoint"> = async (args, call, context) => {
     info,
     clearance_m: metres(place.clearanceM),
     suggested_moves: reachable ? undefined : suggestedMoves.map(toMoveArguments),
+    suggested_goto,
     ...evidence,
   };
   return { result, picture, frame, placeInOdom: place.pointInOdom };

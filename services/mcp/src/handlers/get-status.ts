@@ -1,13 +1,13 @@
 import type { DescService } from "@bufbuild/protobuf";
 import { scanTopicsOf } from "@robot-control/config";
 import { SensorState, type SensorStatus } from "@robot-control/contracts/common";
-import type { Limits } from "@robot-control/contracts/motion";
+import type { Battery, FreeSpace, Limits } from "@robot-control/contracts/motion";
 import type { VisionService } from "@robot-control/contracts/vision";
 import { allOf, type Peer, ToolFailure } from "@robot-control/peers";
 import type { CallOptions, Client } from "@robot-control/rpc";
 import { type Result, success } from "@robot-control/tools";
 import type { Handler } from "../tools/handler.ts";
-import { degrees, metres, sentences } from "../tools/units.ts";
+import { degrees, metres, rounded, sentences } from "../tools/units.ts";
 
 type Status = Required<Result<"GetStatus">>;
 
@@ -42,6 +42,18 @@ const toLimits = (limits: Limits): Status["limits"] => ({
   max_duration_s: limits.maxDurationS,
 });
 
+function toFree({ frontM, backM, leftM, rightM }: FreeSpace): Status["free_m"] {
+  const [front = null, back = null, left = null, right = null] = [frontM, backM, leftM, rightM].map(
+    (it) => it && rounded(it, 2),
+  );
+  return { front, back, left, right };
+}
+
+const toBattery = ({ charge, voltageV }: Battery): Status["battery"] => ({
+  percent: charge && Math.round(100 * charge),
+  voltage_v: voltageV && rounded(voltageV, 2),
+});
+
 function summary({ services, sensors }: Pick<Status, "services" | "sensors">): string {
   const faults = Object.entries({ ...services, ...sensors })
     .filter(([, { state }]) => state !== "ok")
@@ -68,12 +80,14 @@ export const handle: Handler<"GetStatus"> = async (_, call, { peers, settings })
     }
   }
 
-  const detailed: object[] = [peers.camera, peers.vision, peers.motion];
+  const detailed: object[] = [peers.camera, peers.vision, peers.motion, peers.world, peers.skills];
   for (const { name } of allOf(peers)) services[name] = { state: "ok" };
-  const [camera, vision, motion] = await Promise.all([
+  const [camera, vision, motion, world, skills] = await Promise.all([
     ask(peers.camera, (client, options) => client.getStatus({}, options)),
     ask(peers.vision as Peer<typeof VisionService>, (client, options) => client.getStatus({}, options)),
     ask(peers.motion, (client, options) => client.getStatus({}, options)),
+    ask(peers.world, (client, options) => client.getStatus({}, options)),
+    ask(peers.skills, (client, options) => client.getStatus({}, options)),
     ...allOf(peers)
       .filter((peer) => !detailed.includes(peer))
       .map((peer) => ask(peer, (client, options) => client.checkHealth(options))),
@@ -100,6 +114,18 @@ export const handle: Handler<"GetStatus"> = async (_, call, { peers, settings })
     watchdog: motion?.watchdog,
     drive: motion?.drive,
     limits: motion?.limits && toLimits(motion.limits),
+    free_m: motion?.free && toFree(motion.free),
+    battery: motion?.battery && toBattery(motion.battery),
+    localised: world?.localised,
+    field_of_view_deg: camera?.horizontalViewRad
+      ? { horizontal: degrees(camera.horizontalViewRad), vertical: degrees(camera.verticalViewRad!) }
+      : undefined,
+    job: skills?.job && {
+      job_id: skills.job.jobId,
+      tool: skills.job.tool,
+      progress: rounded(skills.job.fraction, 2),
+      message: skills.job.message,
+    },
     services,
     sensors,
     vision: vision && {

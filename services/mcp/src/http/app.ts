@@ -8,6 +8,7 @@ import { Access } from "./access.ts";
 import { addEstopRoutes } from "./estop-routes.ts";
 import { addFrameRoute } from "./frame-route.ts";
 import { addMcpRoute } from "./mcp-route.ts";
+import { addMemoryRoute } from "./memory-route.ts";
 import type { OpenCalls } from "./open-calls.ts";
 import { addTickets } from "./tickets.ts";
 
@@ -83,6 +84,7 @@ export async function createApp(
   addMcpRoute(app, runner, openCalls);
   await app.register(async (scope) => addEstopRoutes(scope, context));
   addFrameRoute(app, context);
+  addMemoryRoute(app, context);
   addConsole(app, context, runner, access);
   addReadinessRoute(app, context);
   await app.ready();

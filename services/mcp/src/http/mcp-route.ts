@@ -15,26 +15,30 @@ import {
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
 import type { Caller } from "@robot-control/peers";
 import { originOf } from "@robot-control/telemetry";
-import { describeTool, INSTRUCTIONS, mendCall, SERVER_INFO, toolNames, toReply } from "@robot-control/tools";
+import { describeTool, INSTRUCTIONS, mendCall, SERVER_INFO, toolNames, tools, toReply } from "@robot-control/tools";
 import { STOP_MARK } from "@robot-control/tools/endpoint";
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import type { ToolRunner } from "../tool-runner.ts";
 import type { OpenCalls } from "./open-calls.ts";
 
 const SESSION_HEADER = "mcp-session-id";
+/** The vendor's plugin has no WaitJob. Its sessions are marked in their ids, as nothing else of a session is kept. */
+const [VENDORS_CLIENT, VENDORS_MARK] = ["openclaw-plugin", "vendor-"];
 const PATHS = ["/mcp", "/mcp/"];
 
 const sessionOf = ({ headers }: FastifyRequest): string => String(headers[SESSION_HEADER] ?? "");
 
-/** MCP demands that progress rises with every report. */
+/** MCP demands that progress rises with every report, also where a trip must take a longer way. */
 function progressReporter(
   progressToken: ProgressToken,
   send: (notification: ServerNotification) => Promise<void>,
 ): Caller["onProgress"] {
   let last = -1;
-  return (progress, message) => {
-    if (progress <= last) return;
-    last = progress;
+  let lastMessage = "";
+  return (fraction, message) => {
+    if (fraction <= last && (message === lastMessage || last >= 1)) return;
+    const progress = Math.max(fraction, Math.min(last + 1e-6, 1));
+    [last, lastMessage] = [progress, message];
     // A client that has gone is noticed by its connection.
     send({ method: "notifications/progress", params: { progressToken, progress, total: 1, message } }).catch(() => {});
   };
@@ -80,6 +84,7 @@ export function addMcpRoute(app: FastifyInstance, runner: ToolRunner, openCalls:
           signal: abort.signal,
           onProgress: progressToken === undefined ? undefined : progressReporter(progressToken, sendNotification),
           stopMark: typeof sentMark === "string" ? sentMark : undefined,
+          waitsToTheEnd: session.startsWith(VENDORS_MARK) && tools[tool].isVendors === true,
           address: request.ip,
           origin: originOf((name) => request.headers[name]),
         }),
@@ -96,7 +101,12 @@ export function addMcpRoute(app: FastifyInstance, runner: ToolRunner, openCalls:
       const enableJsonResponse = !request.headers.accept?.includes("text/event-stream");
       const transport = new StreamableHTTPServerTransport({ enableJsonResponse });
       acceptBothTypes(request);
-      if (isInitializeRequest(request.body)) reply.header(SESSION_HEADER, randomUUID());
+      if (isInitializeRequest(request.body)) {
+        reply.header(
+          SESSION_HEADER,
+          (request.body.params.clientInfo.name === VENDORS_CLIENT ? VENDORS_MARK : "") + randomUUID(),
+        );
+      }
       reply.hijack();
       for (const [name, value] of Object.entries(reply.getHeaders())) reply.raw.setHeader(name, value!);
       // Closing aborts the handler. MCP says that a dropped connection is no cancel, but a robot must stop on one.

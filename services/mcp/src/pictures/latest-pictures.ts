@@ -8,6 +8,8 @@ const VENDOR_NAMES: Record<PictureKind, string[]> = {
   image: ["image.png"],
   verify_image: ["verify_image.png"],
   place_verify_image: ["place_verify_image.png", "image_point_selected.png"],
+  map_image: [],
+  views_image: [],
 };
 
 /** Keeps the newest picture of each kind under the vendor's names. It works behind the replies, and skips what is overtaken. */

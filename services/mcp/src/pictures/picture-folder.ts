@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { mkdir, readdir, unlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 
-export type PictureKind = "image" | "verify_image" | "place_verify_image";
+export type PictureKind = "image" | "verify_image" | "place_verify_image" | "map_image" | "views_image";
 
 /** Only files of this form are ever deleted, so the folder may be shared with other things. */
 const OUR_NAME = /^\d{8}T\d{9}Z-[0-9a-f]{8}-\w+\.jpg$/;

@@ -9,6 +9,7 @@ import { CameraService } from "@robot-control/contracts/camera";
 import { FrameSchema, Relation, SensorState } from "@robot-control/contracts/common";
 import { MotionService } from "@robot-control/contracts/motion";
 import { PoseService } from "@robot-control/contracts/pose";
+import { SkillsService } from "@robot-control/contracts/skills";
 import { VisionService } from "@robot-control/contracts/vision";
 import { dialAll } from "@robot-control/peers";
 import { type Handlers, serve } from "@robot-control/rpc";
@@ -64,7 +65,12 @@ async function scriptedServices() {
         sampleRadiusPx: 10,
       }),
     }),
+    skills: spies<Handlers<typeof SkillsService>>({
+      work: async (_, __, send) => send({ outcome: { trip: { travelledM: 1, driver: "builtin" } } }),
+      getStatus: () => ({}),
+    }),
     motion: spies<Handlers<typeof MotionService>>({
+      ...Object.fromEntries(MotionService.methods.map(({ localName }) => [localName, async () => ({})])),
       move: async ({ command }, _, send) => {
         const { distanceM, angleRad } = command!;
         send({ event: { case: "progress", value: { fraction: 0.5, achieved: { distanceM: distanceM / 2 } } } });
@@ -94,7 +100,8 @@ export async function scriptedRobot(overrides: PartialSettings = {}) {
     vision: await serve(VisionService, services.vision, options),
     pose: await serve(PoseService, services.pose, options),
     motion: await serve(MotionService, services.motion, options),
-    world: await startWorld({ settings, log: silentLogger, listen: options.listen }),
+    world: await startWorld({ settings, log: silentLogger, listen: options.listen, watchDirectory() {} }),
+    skills: await serve(SkillsService, services.skills, options),
   };
   const logLines: string[] = [];
   const facade = await startMcp({

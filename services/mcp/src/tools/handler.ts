@@ -1,6 +1,6 @@
 import type { Frame } from "@robot-control/contracts/common";
 import type { Call, PeerContext } from "@robot-control/peers";
-import type { Arguments, Result, ToolName, Verdict } from "@robot-control/tools";
+import type { AnyVerdict, Arguments, Result, ToolName } from "@robot-control/tools";
 import type { Pictures, ShownPicture } from "../pictures/pictures.ts";
 import type { Speaker } from "../speaker.ts";
 import type { StopRelay } from "../stop-relay.ts";
@@ -12,7 +12,7 @@ export interface ToolContext extends PeerContext {
   speaker: Speaker;
 }
 
-export interface Answer<Of extends Verdict = Verdict> {
+export interface Answer<Of extends AnyVerdict = AnyVerdict> {
   result: Of;
   picture?: ShownPicture;
   /** The frame that the answer is about. */

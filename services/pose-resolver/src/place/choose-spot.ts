@@ -1,8 +1,7 @@
-import { type Transform, transformPoint } from "@robot-control/geometry";
+import { distanceTransform, type Transform, transformPoint } from "@robot-control/geometry";
 import { planReachMoves } from "../reach-moves.ts";
 import type { Surroundings } from "../surroundings.ts";
 import { isWithinReach, type Workspace } from "../workspace.ts";
-import { distanceTransform } from "./distance-transform.ts";
 import { NO_FIT, type Search } from "./search.ts";
 import type { SurfaceMap } from "./surface-map.ts";
 

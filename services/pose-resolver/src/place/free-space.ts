@@ -1,5 +1,5 @@
 import { connectedGroups } from "@robot-control/depth";
-import { distanceTransform } from "./distance-transform.ts";
+import { distanceTransform } from "@robot-control/geometry";
 import { hollowCells } from "./hollows.ts";
 import { cellsWithinRims } from "./rims.ts";
 import { DROP, FLAT, OCCUPIED, type SurfaceMap } from "./surface-map.ts";

@@ -1,8 +1,8 @@
-/** For each cell of a square grid, the exact distance in cells to the nearest one that is not set. */
+/** For each cell of a grid whose rows are `side` long, the exact distance in cells to the nearest one that is not set. */
 export function distanceTransform(isSet: Uint8Array, side: number): Float32Array {
   const upright = new Int32Array(isSet.length);
   for (let index = 0; index < isSet.length; index++) {
-    upright[index] = isSet[index] ? 1 + (index >= side ? upright[index - side]! : 2 * side) : 0;
+    upright[index] = isSet[index] ? 1 + (index >= side ? upright[index - side]! : side + isSet.length / side) : 0;
   }
   for (let index = isSet.length - side - 1; index >= 0; index--) {
     upright[index] = Math.min(upright[index]!, 1 + upright[index + side]!);

@@ -1,0 +1,99 @@
+import {
+  GoalFrame,
+  type Sighting as Sent,
+  type Finding as SentFinding,
+  type Trip,
+  type WorkResponse,
+} from "@robot-control/contracts/skills";
+import { type Call, type Sighting, ToolFailure } from "@robot-control/peers";
+import { type Result, success } from "@robot-control/tools";
+import { candidatesOf, FindingPainter, reportFinding } from "./finding.ts";
+import type { Answer, ToolContext } from "./handler.ts";
+import { DO_NOT_GO_ON } from "./stop-tie.ts";
+import { metres, rounded, sentences, toPose } from "./units.ts";
+
+type Ended = Result<"WaitJob">;
+
+/** Less than this is the floor just ahead of the base at its start, which no forward camera shows. */
+const NOTABLE_UNWATCHED_M = 0.05;
+
+const toSighting = ({ objectId, box, description, position, problem }: Sent): Sighting => ({
+  objectId,
+  box: box!,
+  description,
+  position,
+  distanceM: position && Math.hypot(position.x, position.y),
+  problem: problem && ToolFailure.from(problem),
+});
+
+const toTrip = ({ pose, frame, errorM, travelledM, unwatchedM, driver }: Trip): Partial<Ended> => ({
+  pose: pose && toPose(pose),
+  frame: pose && (frame === GoalFrame.MAP ? "map" : "odom"),
+  error_m: errorM === undefined ? undefined : metres(errorM),
+  travelled_m: metres(travelledM),
+  unwatched_m: metres(unwatchedM),
+  driver: driver === "nav2" ? driver : "builtin",
+});
+
+async function show(
+  { frame, miss, things, uncheckedWords, note }: SentFinding,
+  call: Call,
+  context: ToolContext,
+): Promise<Answer<Result<"GetBbox">>> {
+  const finding = {
+    frame: frame!,
+    miss: miss && ToolFailure.from(miss),
+    things: things.map(toSighting),
+    uncheckedWords,
+    note,
+  };
+  const painter = new FindingPainter("verify_image", call, context);
+  painter.onFrame(finding.frame);
+  painter.onBoxes(
+    finding.things.map(({ box }) => box),
+    miss !== undefined,
+  );
+  return reportFinding(finding, await painter.picture, false);
+}
+
+/** An ended job as its tool's result. */
+export async function reportOutcome(
+  { outcome, repeated }: WorkResponse,
+  call: Call,
+  context: ToolContext,
+): Promise<Answer<Ended>> {
+  const { failure, note, trip, finding, survey, gapM } = outcome!;
+  const verdict = failure && ToolFailure.from(failure).verdict;
+  const isMiss = verdict?.code === "unsure" || verdict?.code === "not_found";
+  // After any other failure, its positions would be from somewhere on the way.
+  const seen = finding && (!verdict || isMiss) ? await show(finding, call, context) : undefined;
+  const views = survey && (await call.step("picture", () => context.pictures.show("views_image", survey.jpeg)));
+  const things = survey && candidatesOf(survey.things.map(toSighting));
+
+  let said = seen?.result.reason;
+  if (things)
+    said = `Looked all round, and listed ${things.length} things. The picture shows every view, and may show more.`;
+  if (trip) said = `Arrived after ${rounded(trip.travelledM, 2)} m.`;
+  if (gapM !== undefined)
+    said = `${said} The robot faces it, with a gap of ${rounded(gapM, 2)} m: ${finding?.things[0]?.description}. The picture is from before the last drive.`;
+  const reason = sentences(
+    repeated && "The robot did not move again, as this request_id was used before. The first result was:",
+    verdict?.reason ?? said,
+    note,
+    trip &&
+      trip.unwatchedM > NOTABLE_UNWATCHED_M &&
+      `On ${rounded(trip.unwatchedM, 1)} m of the way, no depth watched for drops or low things.`,
+    verdict && !isMiss && verdict.code !== "busy" && verdict.code !== "out_of_range" && DO_NOT_GO_ON,
+  );
+  const result = {
+    ...seen?.result,
+    ...(verdict ?? success("")),
+    reason,
+    ...(trip && toTrip(trip)),
+    gap_m: gapM === undefined ? undefined : metres(gapM),
+    image: views?.path,
+    things,
+    repeated: repeated || undefined,
+  };
+  return { result, picture: views ?? seen?.picture };
+}

@@ -1,0 +1,134 @@
+import { Direction, FailureCode } from "@robot-control/contracts/common";
+import type { MotionService } from "@robot-control/contracts/motion";
+import type { Route } from "@robot-control/kinematics";
+import { type Peer, ToolFailure } from "@robot-control/peers";
+import type { Client } from "@robot-control/rpc";
+import type { Made, Steering } from "./trip/ports.ts";
+
+type Motion = Client<typeof MotionService>;
+
+const LONGEST_JOB_MS = 3_600_000;
+const CALL = { timeoutMs: 3000 };
+/** Motion may wait for its sensors, and then reports many times a second. */
+const SILENCE_MS = 10_000;
+const STEER_PERIOD_MS = 200;
+const LOST = "If the motion service died, its watchdog stops the base.";
+
+/** The base, as one job holds it in the motion service. */
+export class HeldBase {
+  readonly #ended = new AbortController();
+  #atRest!: Promise<void>;
+  /** Of the steps that were cut short by a failure. */
+  lostM = 0;
+
+  private constructor(
+    private readonly motion: Peer<typeof MotionService>,
+    readonly id: string,
+    private readonly drop: AbortController,
+  ) {}
+
+  /** The mark comes also with a refusal. */
+  static open(
+    motion: Peer<typeof MotionService>,
+    stopMark: string,
+    leaseS: number,
+  ): Promise<{ base: HeldBase | ToolFailure; stopMark: string }> {
+    const drop = new AbortController();
+    const silence = setTimeout(() => drop.abort(), SILENCE_MS);
+    return new Promise((resolve) => {
+      let base: HeldBase | undefined;
+      const held = motion
+        .use(async (client) => {
+          for await (const said of client.hold(
+            { stopMark, leaseS },
+            { timeoutMs: LONGEST_JOB_MS, signal: drop.signal },
+          )) {
+            clearTimeout(silence);
+            stopMark = said.stopMark;
+            if (said.failure) throw ToolFailure.from(said.failure);
+            base = new HeldBase(motion, said.jobId, drop);
+            base.#atRest = held;
+            resolve({ base, stopMark });
+          }
+          throw new ToolFailure("unavailable", "The motion service ended the job with no cause.");
+        })
+        .catch((failure: ToolFailure) => {
+          clearTimeout(silence);
+          if (!base) return resolve({ base: failure, stopMark });
+          base.#ended.abort(
+            failure.code === "unavailable" ? new ToolFailure(failure.code, `${failure.message} ${LOST}`) : failure,
+          );
+        });
+    });
+  }
+
+  /** Aborts when the job has ended. Its reason is the `ToolFailure` to report. */
+  get signal(): AbortSignal {
+    return this.#ended.signal;
+  }
+
+  /** A lease that cannot be renewed runs out, which is safe. */
+  async renew(leaseS: number): Promise<void> {
+    await this.motion.use((motion) => motion.renew({ jobId: this.id, leaseS }, CALL)).catch(() => {});
+  }
+
+  /** Stops the base, and resolves once it is at rest and free. */
+  async release(cause = new ToolFailure("cancelled", "The job has ended.")): Promise<void> {
+    this.#ended.abort(cause);
+    const giveUp = setTimeout(() => this.drop.abort(), CALL.timeoutMs);
+    await Promise.all([this.renew(0), this.#atRest]);
+    clearTimeout(giveUp);
+  }
+
+  turn(angleRad: number): Promise<Made> {
+    const direction = angleRad > 0 ? Direction.TURN_LEFT : Direction.TURN_RIGHT;
+    return this.#step({ command: { direction, angleRad: Math.abs(angleRad) } });
+  }
+
+  follow({ start, legs }: Route, allowedM: number, steer: (fromM: number) => Promise<Steering>): Promise<Made> {
+    let [isSteering, steeredAtMs] = [false, performance.now()];
+    return this.#step({ route: { start, legs: [...legs] }, allowedM }, (fromM) => {
+      if (isSteering || performance.now() - steeredAtMs < STEER_PERIOD_MS) return;
+      [isSteering, steeredAtMs] = [true, performance.now()];
+      steer(fromM)
+        .then((steering) => this.motion.use((motion) => motion.steer({ jobId: this.id, ...steering }, CALL)))
+        .then(
+          () => (isSteering = false),
+          (cause) => this.release(cause),
+        );
+    });
+  }
+
+  /** The call is not cancelled with the job: motion ends it, and says how far it got. */
+  async #step(request: Parameters<Motion["move"]>[0], onProgress?: (fromM: number) => void): Promise<Made> {
+    this.signal.throwIfAborted();
+    const drop = new AbortController();
+    const silence = setTimeout(() => drop.abort(), SILENCE_MS);
+    let doneM = 0;
+    try {
+      const outcome = await this.motion.use(async (motion) => {
+        const options = { timeoutMs: LONGEST_JOB_MS, signal: drop.signal };
+        for await (const { event } of motion.move({ ...request, jobId: this.id } as typeof request, options)) {
+          silence.refresh();
+          if (request.route) doneM = event.value?.achieved?.distanceM ?? doneM;
+          if (event.case === "outcome") return event.value;
+          onProgress?.(doneM);
+        }
+        throw new ToolFailure("unavailable", "The motion service ended the move with no outcome.");
+      });
+      const { failure } = outcome;
+      const isHindered =
+        failure?.code === FailureCode.BLOCKED || (failure?.code === FailureCode.STALLED && outcome.leftCourse);
+      this.signal.throwIfAborted();
+      if (failure && !isHindered) throw ToolFailure.from(failure);
+      return { distanceM: doneM, hindrance: failure?.reason };
+    } catch (error) {
+      this.lostM += doneM;
+      throw drop.signal.aborted
+        ? new ToolFailure("timeout", `The motion service went silent. ${LOST}`)
+        : (this.signal.reason ?? error);
+    } finally {
+      clearTimeout(silence);
+    }
+  }
+}

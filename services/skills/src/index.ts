@@ -1,0 +1,1 @@
+export { type SkillsOptions, startSkills } from "./main.ts";

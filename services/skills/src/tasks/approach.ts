@@ -1,0 +1,46 @@
+import type { Target } from "@robot-control/contracts/skills";
+import { apart, footprintOf, into } from "@robot-control/kinematics";
+import { ToolFailure } from "@robot-control/peers";
+import { gapTo, type Outlined, standOffGoals } from "../trip/stand-off.ts";
+import { lookAgain, placeOf, type Seen, search } from "./find.ts";
+import type { Task } from "./task.ts";
+
+/** Depth's error grows with the square of the range, so a far thing is measured again from this gap. */
+const [FAR_M, SECOND_LOOK_M] = [1.9, 0.8];
+const SHORT_M = 0.03;
+
+function outlineOf(seen: Seen): Outlined {
+  const { position, outline = [], problem } = seen.finding.things[0]!;
+  if (!position) throw problem ?? new ToolFailure("no_depth", "The thing has no position.");
+  return {
+    centre: { ...placeOf(seen, position), z: position.z },
+    outline: outline.map((corner) => placeOf(seen, corner)),
+  };
+}
+
+export const approach =
+  (target: Target): Task =>
+  async (work, findings) => {
+    const footprint = footprintOf(work.context.settings.motion);
+    findings.trip = {};
+    let seen = await search(work, target, findings);
+    let thing = outlineOf(seen);
+    if (apart(seen.pose, thing.centre) > FAR_M && target.standoffM < SECOND_LOOK_M && !target.objectId) {
+      await work.travel(standOffGoals(thing, seen.pose, SECOND_LOOK_M, footprint));
+      seen = await lookAgain(work, target.query, seen, findings);
+      thing = outlineOf(seen);
+    }
+    findings.trip.goal = await work.travel(standOffGoals(thing, seen.pose, target.standoffM, footprint));
+
+    // By the trip's own frame, which a localiser keeps truer than odometry does.
+    const { pose } = await work.fix();
+    findings.gapM = gapTo(thing, pose, footprint);
+    const [x, y] = into(pose)([thing.centre.x, thing.centre.y]);
+    const [match] = seen.finding.things;
+    const position = { ...match!.position!, x, y };
+    findings.finding = { ...seen.finding, things: [{ ...match!, position }] };
+    if (gapTo(thing, { yaw: 0, ...findings.trip.goal } as typeof pose, footprint) > target.standoffM + SHORT_M)
+      findings.notes.push(
+        "Something is in the way, such as what it lies on, so this is as near as the robot can come.",
+      );
+  };

@@ -1,0 +1,113 @@
+import type { Target } from "@robot-control/contracts/skills";
+import type { PlanarPose } from "@robot-control/geometry";
+import { apart, movedBy } from "@robot-control/kinematics";
+import { type Finding, findThing, type Recollection, recall, ToolFailure } from "@robot-control/peers";
+import { face } from "../trip/face.ts";
+import type { Work } from "../work.ts";
+import { turnRound, widthOfView } from "./round.ts";
+import type { Findings, Task } from "./task.ts";
+
+/** Searching old views is worth no more time than looking round takes. */
+const RECALL_MS = 12_000;
+/** From nearer than this to where it was seen from, going there shows nothing new. */
+const SAME_VIEWPOINT_M = 0.5;
+/** A match farther than this from the first is another thing of the same kind. */
+const SAME_THING_M = 0.25;
+/** A thing within this of straight ahead is faced already. */
+const AHEAD_RAD = 0.04;
+
+/** A finding, and where the base stood when its positions were measured. */
+export interface Seen {
+  finding: Finding;
+  pose: PlanarPose;
+}
+
+export const placeOf = ({ pose }: Seen, { x, y }: { x: number; y: number }): PlanarPose =>
+  movedBy(pose, { x, y, yaw: 0 });
+
+async function look(work: Work, target: { query?: string; objectId?: string }, findings: Findings): Promise<Seen> {
+  findings.finding = await findThing({ ...target, needsPosition: false }, work.call(), work.context);
+  return { finding: findings.finding, pose: (await work.fix()).pose };
+}
+
+/** The same thing from where the base is now: in a new picture if that shows it, and otherwise by its id. */
+export async function lookAgain(work: Work, query: string, seen: Seen, findings: Findings): Promise<Seen> {
+  const { objectId, position } = seen.finding.things[0]!;
+  if (query) {
+    const again = await look(work, { query }, findings);
+    const { miss, things } = again.finding;
+    const isIt = ({ position: now }: Finding["things"][number]): boolean =>
+      !position || !now || apart(placeOf(again, now), placeOf(seen, position)) < SAME_THING_M;
+    const same = miss ? undefined : things.find(isIt);
+    if (same) {
+      findings.finding = { ...again.finding, things: [same, ...things.filter((thing) => thing !== same)] };
+      return { ...again, finding: findings.finding };
+    }
+  }
+  return look(work, { objectId }, findings);
+}
+
+async function remembered(work: Work, query: string): Promise<Recollection | undefined> {
+  try {
+    const recollection = await recall(query, RECALL_MS, work.call(), work.context);
+    return recollection.finding.miss ? undefined : recollection;
+  } catch (error) {
+    if (error instanceof ToolFailure && error.code === "not_found") return undefined;
+    throw error;
+  }
+}
+
+/** Ends as soon as vision has found the thing or is unsure. */
+async function* looks(work: Work, query: string, findings: Findings): AsyncGenerator<Seen> {
+  const first = await look(work, { query }, findings);
+  yield first;
+  work.report(0, "Thinking where it was last seen.");
+  const { finding, seenFrom } = (await remembered(work, query)) ?? {};
+  const position = finding?.things[0]?.position;
+  if (position && seenFrom) {
+    const place = placeOf(first, position);
+    if (await face(work.driver, place, work.context.settings.motion)) yield await look(work, { query }, findings);
+    if (apart(first.pose, seenFrom) > SAME_VIEWPOINT_M) {
+      const { x, y } = seenFrom;
+      const arrived = await work.travel([{ x, y, yaw: Math.atan2(place.y - y, place.x - x) }]).catch((error) => {
+        if (!(error instanceof ToolFailure) || error.code !== "no_route") throw error;
+        findings.notes.push("No way leads to where it was last seen.");
+      });
+      if (arrived) yield await look(work, { query }, findings);
+    }
+  }
+  for await (const _ of turnRound(work, first.finding.frame, findings.notes))
+    yield await look(work, { query }, findings);
+}
+
+/** Throws unless it has a match. What vision was unsure of is then in `findings`. */
+export async function search(work: Work, { query, objectId }: Target, findings: Findings): Promise<Seen> {
+  if (objectId) return look(work, { objectId }, findings);
+  for await (const seen of looks(work, query, findings)) {
+    const { miss } = seen.finding;
+    if (miss?.code === "unsure") throw miss;
+    if (!miss) return seen;
+  }
+  throw new ToolFailure(
+    "not_found",
+    `Nothing fits "${query.slice(0, 80)}" in any direction from here. Go elsewhere, or use other words.`,
+  );
+}
+
+export const find =
+  (target: Target): Task =>
+  async (work, findings) => {
+    const seen = await search(work, target, findings);
+    const { frame, things } = seen.finding;
+    const { position, box, problem } = things[0]!;
+    // Without a position, only a picture from where the base stands now tells the way.
+    if (!position && target.objectId) throw problem;
+    const bearingRad = position
+      ? Math.atan2(position.y, position.x)
+      : Math.atan((1 - (box.x1 + box.x2) / frame.width) * Math.tan(widthOfView(frame) / 2));
+    if (Math.abs(bearingRad) < AHEAD_RAD) return;
+    const towards = position ? placeOf(seen, position) : seen.pose.yaw + bearingRad;
+    if (!(await face(work.driver, towards, work.context.settings.motion)))
+      findings.notes.push("There was no room to face it.");
+    await lookAgain(work, target.objectId ? "" : target.query, seen, findings);
+  };

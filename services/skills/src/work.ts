@@ -1,0 +1,85 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { FailureCode } from "@robot-control/contracts/common";
+import type { Fix as WireFix } from "@robot-control/contracts/world";
+import type { Goal } from "@robot-control/kinematics";
+import { answerOf, Call, type PeerContext } from "@robot-control/peers";
+import type { HeldBase } from "./held-base.ts";
+import { Driver } from "./trip/driver.ts";
+import type { Fix, TripPorts } from "./trip/ports.ts";
+import { makeTrip } from "./trip/trip.ts";
+
+/** A review that comes later than this leaves the base to stop where the last one allowed. */
+const REVIEW_TIMEOUT_MS = 5000;
+
+export interface Located extends Fix {
+  readonly localised: boolean;
+}
+
+/** What one job has to work with. All its poses are in the frame of its first fix, and it fails if that goes. */
+export class Work {
+  readonly driver: Driver;
+  /** Who drove. */
+  driverName = "builtin";
+  /** The latest. */
+  located: Located | undefined;
+  #reference = "";
+
+  constructor(
+    readonly context: PeerContext,
+    readonly base: HeldBase,
+    readonly report: (fraction: number, message: string) => void,
+  ) {
+    this.driver = new Driver(this.#ports());
+  }
+
+  /** For one step, with the time that a tool's call has. */
+  call(signal = this.base.signal): Call {
+    return new Call({ signal }, 1000 * this.context.settings.mcp.call_timeout_s);
+  }
+
+  async fix(forDriving = false, call = this.call()): Promise<Located> {
+    const request = { reference: this.#reference, forDriving };
+    return this.note(
+      answerOf(await call.ask(this.context.peers.world, (world, options) => world.getFix(request, options))).fix!,
+    );
+  }
+
+  note({ reference, localised, pose, odometry }: WireFix): Located {
+    this.#reference = reference;
+    this.located = { localised, pose: pose!, odometry: odometry! };
+    return this.located;
+  }
+
+  /** To the best of the goals. Gives the one that it reached. */
+  travel(goals: readonly Goal[]): Promise<Goal> {
+    return makeTrip(this.driver, goals, this.context.settings.motion);
+  }
+
+  #ports(): TripPorts {
+    const { world } = this.context.peers;
+    const { base } = this;
+    return {
+      fix: () => this.fix(true),
+      plan: async (goals, doubt) => {
+        const request = { reference: this.#reference, goals: [...goals], doubt };
+        const response = await this.call().ask(world, (client, options) => client.planRoute(request, options));
+        if (response.failure?.code === FailureCode.NO_ROUTE) return { noRoute: response.failure.reason };
+        const { route, goal } = answerOf(response);
+        const legs = route!.legs.map(({ course, amount }) => ({ course: course!, amount }));
+        return { route: { start: route!.start!, legs }, goal: goals[goal]! };
+      },
+      review: async ({ start, legs }, fromM) => {
+        const request = { reference: this.#reference, stretch: { start, legs: [...legs] }, fromM };
+        const options = { signal: base.signal, timeoutMs: REVIEW_TIMEOUT_MS };
+        const { fix, clearM, isBlocked, isWatched } = answerOf(
+          await world.use((client) => client.getReview(request, options)),
+        );
+        return { ...this.note(fix!), clearM, isBlocked, isWatched };
+      },
+      turn: (angleRad) => base.turn(angleRad),
+      follow: (stretch, allowedM, steer) => base.follow(stretch, allowedM, steer),
+      pause: (seconds) => sleep(1000 * seconds, undefined, { signal: base.signal }),
+      report: this.report,
+    };
+  }
+}

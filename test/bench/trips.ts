@@ -1,0 +1,51 @@
+// Trips through seeded flats, in simulated time. Arguments: the first seed (1001), the count (200), and drives (all).
+import type { Drive } from "../trips/simulated-trip.ts";
+import { tripInRoom } from "../trips/sweep.ts";
+import { quantile, round } from "./support/figures.ts";
+
+const [first = 1001, count = 200] = process.argv.slice(2).map(Number).filter(Number.isInteger);
+const all: Drive[] = ["differential", "holonomic", "ackermann"];
+const named = all.filter((drive) => process.argv.includes(drive));
+
+const rows = [];
+for (const drive of named.length > 0 ? named : all) {
+  const trips = [];
+  for (let seed = first; seed < first + count; seed++) {
+    const { robot: _, ...trip } = await tripInRoom(drive, seed, count === 1 ? console.log : undefined);
+    if (!trip.isRight || trip.hasTouched || trip.hasFallen)
+      console.log(
+        drive,
+        JSON.stringify(trip, (_, it) => (typeof it === "number" ? round(it, 3) : it)),
+      );
+    trips.push(trip);
+  }
+  const [open, shut] = [trips.filter((it) => it.reachable), trips.filter((it) => !it.reachable)];
+  const arrived = open.filter(({ isRight }) => isRight);
+  rows.push({
+    drive,
+    arrived: `${arrived.length} of ${open.length}`,
+    no_route: `${shut.filter(({ isRight }) => isRight).length} of ${shut.length}`,
+    contacts: trips.filter((it) => it.hasTouched).length,
+    falls: trips.filter((it) => it.hasFallen).length,
+    "median mm": round(
+      1000 *
+        quantile(
+          arrived.map((it) => it.errorM),
+          0.5,
+        ),
+    ),
+    "median s": round(
+      quantile(
+        arrived.map((it) => it.timeS),
+        0.5,
+      ),
+    ),
+    "median m": round(
+      quantile(
+        arrived.map((it) => it.travelledM),
+        0.5,
+      ),
+    ),
+  });
+}
+console.table(rows);
