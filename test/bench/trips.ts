@@ -14,8 +14,9 @@ for (const drive of named.length > 0 ? named : all) {
     const { robot: _, ...trip } = await tripInRoom(drive, seed, count === 1 ? console.log : undefined);
     if (!trip.isRight || trip.hasTouched || trip.hasFallen)
       console.log(
-        drive,
-        JSON.stringify(trip, (_, it) => (typeof it === "number" ? round(it, 3) : it)),
+        `${drive} ${seed}, ${trip.features.join(", ")}: ${trip.code}, ${round(trip.errorM, 3)} m and ${round(trip.errorDeg)}° off after ${round(trip.timeS)} s`,
+        trip.hasTouched ? "TOUCHED" : "",
+        trip.hasFallen ? "FELL" : "",
       );
     trips.push(trip);
   }

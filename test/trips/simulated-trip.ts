@@ -15,21 +15,21 @@ import {
   shapeOf,
   type World,
 } from "@robot-control/sim";
-import { AxisMove, OFF_COURSE } from "../../services/motion/src/control/axis-move.ts";
-import type { Behaviour } from "../../services/motion/src/control/behaviour.ts";
-import { PathMove } from "../../services/motion/src/control/path-move.ts";
-import { planWish, type Wish } from "../../services/motion/src/control/plan-request.ts";
-import { CONTROL_PERIOD_S, Runner } from "../../services/motion/src/control/runner.ts";
-import { baseNews } from "../../services/motion/src/senses/base-news.ts";
-import { Senses } from "../../services/motion/src/senses/senses.ts";
+import { AxisMove, OFF_COURSE } from "../../services/motion/dist/control/axis-move.js";
+import type { Behaviour } from "../../services/motion/dist/control/behaviour.js";
+import { PathMove } from "../../services/motion/dist/control/path-move.js";
+import { planWish, type Wish } from "../../services/motion/dist/control/plan-request.js";
+import { CONTROL_PERIOD_S, Runner } from "../../services/motion/dist/control/runner.js";
+import { baseNews } from "../../services/motion/dist/senses/base-news.js";
+import { Senses } from "../../services/motion/dist/senses/senses.js";
 import { type Faults, SensorLink } from "../../services/motion/src/testing/sensor-link.ts";
-import { Driver } from "../../services/skills/src/trip/driver.ts";
-import type { Steering, TripPorts } from "../../services/skills/src/trip/ports.ts";
-import { FloorMap } from "../../services/world/src/map/floor-map.ts";
-import { PublishedMap } from "../../services/world/src/map/published-map.ts";
-import { Refusal } from "../../services/world/src/refusal.ts";
-import { planRoute } from "../../services/world/src/routes/plan-route.ts";
-import { reviewStretch } from "../../services/world/src/routes/review.ts";
+import { Driver } from "../../services/skills/dist/trip/driver.js";
+import type { Steering, TripPorts } from "../../services/skills/dist/trip/ports.js";
+import { FloorMap } from "../../services/world/dist/map/floor-map.js";
+import { PublishedMap } from "../../services/world/dist/map/published-map.js";
+import { Refusal } from "../../services/world/dist/refusal.js";
+import { planRoute } from "../../services/world/dist/routes/plan-route.js";
+import { reviewStretch } from "../../services/world/dist/routes/review.js";
 
 export type Drive = "differential" | "holonomic" | "ackermann";
 

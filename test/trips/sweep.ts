@@ -1,7 +1,7 @@
 import { settingsWith } from "@robot-control/config";
 import { ToolFailure } from "@robot-control/peers";
 import { furnishedRoom, roomRobotOf } from "@robot-control/sim";
-import { makeTrip } from "../../services/skills/src/trip/trip.ts";
+import { makeTrip } from "../../services/skills/dist/trip/trip.js";
 import { type Drive, onMap, simulatedRobot } from "./simulated-trip.ts";
 
 /** Half of the rooms have a map, and the others only the localiser. */

@@ -89,7 +89,7 @@ export class PathMove implements Behaviour {
     this.#track.anchor(seenFrom(this.#origin, start), pose);
     const restsAtM = this.#tracker.restingPoint(measuredAtS) - this.#track.offsetM;
     // It never backs up for a limit that it has already passed.
-    this.#allowedM = Math.max(allowedM, restsAtM + 2 * this.#brakingM());
+    this.#allowedM = Math.max(allowedM, Math.min(this.#allowedM, restsAtM + 2 * this.#brakingM()));
   }
 
   step({ nowS, periodS, odometry, sent, ending }: Situation): Step {
@@ -170,6 +170,9 @@ export class PathMove implements Behaviour {
     const { yaw } = this.#track.courseAt(this.#track.atM);
     const angleRad = this.#tracker.pose.yaw + yaw * (progress - this.#tracker.progress);
     // An arc that was asked for counts its own way, and a route to the left.
-    return { distanceM: progress, angleRad: start ? angleRad : (Math.sign(legs[0]!.course.yaw) || 1) * angleRad };
+    return {
+      distanceM: progress - this.#track.offsetM,
+      angleRad: start ? angleRad : (Math.sign(legs[0]!.course.yaw) || 1) * angleRad,
+    };
   }
 }

@@ -41,7 +41,7 @@ export class SensorLink {
     startS: number,
     random: Random,
   ) {
-    const { base, world, faults = {}, odometryPeriodS = 0.1 } = rig;
+    const { base, faults = {}, odometryPeriodS = 0.1 } = rig;
     const stream = <Data>(
       periodS: number,
       sensor: number,
@@ -66,7 +66,7 @@ export class SensorLink {
       stream(
         SCAN_PERIOD_S,
         sensor,
-        () => lidar.scan(world!, base.pose),
+        () => lidar.scan(rig.world!, base.pose),
         faults.scan,
         ({ data: ranges, stampS }) =>
           senses.hearScan("/scan", `laser_${sensor}`, {

@@ -29,7 +29,8 @@ export class Driver {
     if (lengthM < LEAST_DRIVE_M) return { kind: "done" };
     if (review.clearM < Math.min(lengthM, ENDED_M)) return { kind: "unseen" };
 
-    let [last, lastM, isBlocked] = [review, 0, false];
+    let [last, lastM] = [review, 0];
+    let haltAtM: number | undefined;
     const count = (atM: number): void => {
       if (!last.isWatched) this.unwatchedM += Math.max(atM - lastM, 0);
       lastM = atM;
@@ -45,12 +46,12 @@ export class Driver {
       const wasBlocked = last.isBlocked;
       last = await this.ports.review(stretch, fromM);
       // Once may be somebody who passes, or a stray mark.
-      isBlocked ||= wasBlocked && last.isBlocked && last.clearM - fromM < 1;
-      return { ...steering(last), ...(isBlocked && { allowedM: fromM }) };
+      if (wasBlocked && last.isBlocked && last.clearM - fromM < 1) haltAtM ??= fromM;
+      return steering({ ...last, clearM: haltAtM ?? last.clearM });
     });
     count(distanceM);
     this.travelledM += Math.abs(distanceM);
-    if (hindrance || isBlocked || last.isBlocked) return { kind: "blocked", reason: hindrance };
+    if (hindrance || haltAtM !== undefined || last.isBlocked) return { kind: "blocked", reason: hindrance };
     return { kind: last.clearM > lengthM - ENDED_M ? "done" : "unseen" };
   }
 

@@ -1,5 +1,5 @@
 import type { PlanarPose } from "@robot-control/geometry";
-import { CELL_M, cellOf, indexIn, MARK, type SensedMap } from "./sensed-map.ts";
+import { CELL_M, cellOf, MARK, type SensedMap } from "./sensed-map.ts";
 
 export interface PlacedScan {
   /** Its heading is the first beam's. */
@@ -25,7 +25,8 @@ function clearGone(map: SensedMap, { origin, stepRad, rangesM }: PlacedScan, rea
   const isRound = rangesM.length + 1.5 > perTurn;
   const rangeOf = (beam: number): number => (isRound ? rangesM.at(beam % rangesM.length) : rangesM[beam]) ?? Number.NaN;
   map.forEachMarked(MARK.lidar | MARK.echo, origin.x, origin.y, reachM, (column, row, has) => {
-    const [x, y] = [column * CELL_M - origin.x, row * CELL_M - origin.y];
+    const x = column * CELL_M - origin.x;
+    const y = row * CELL_M - origin.y;
     const rangeM = Math.sqrt(x * x + y * y);
     if (rangeM > reachM) return;
     const turns = (Math.atan2(y, x) - origin.yaw) / stepRad + 0.5;
@@ -46,13 +47,13 @@ export function markScan(map: SensedMap, scan: PlacedScan, turnRadS: number, now
   clearGone(map, scan, sharpM);
   for (const [beam, rangeM] of rangesM.entries()) {
     if (!(rangeM > 0)) continue;
-    const [cos, sin] = [Math.cos(origin.yaw + beam * stepRad), Math.sin(origin.yaw + beam * stepRad)];
-    const freeM = Math.min(rangeM, seenM, Math.max(sharpM, 1));
-    for (let atM = 0; atM < freeM; atM += 0.8 * CELL_M) {
-      const column = cellOf(origin.x + cos * atM);
-      const row = cellOf(origin.y + sin * atM);
-      map.tile(column, row).clearedAtS[indexIn(column, row)] = nowS;
-    }
-    if (rangeM <= sharpM) map.change(cellOf(origin.x + cos * rangeM), cellOf(origin.y + sin * rangeM), MARK.lidar);
+    const headingRad = origin.yaw + beam * stepRad;
+    map.clearAlong(origin.x, origin.y, headingRad, Math.min(rangeM, seenM, Math.max(sharpM, 1)), nowS);
+    if (rangeM <= sharpM)
+      map.change(
+        cellOf(origin.x + Math.cos(headingRad) * rangeM),
+        cellOf(origin.y + Math.sin(headingRad) * rangeM),
+        MARK.lidar,
+      );
   }
 }

@@ -23,6 +23,7 @@ export const OBSTACLE = MARK.lidar | MARK.raised | MARK.drop;
 
 export class Tile {
   readonly marks = new Uint8Array(SIDE * SIDE);
+  readonly markWords = new Int32Array(this.marks.buffer);
   /** Of what is raised. */
   readonly heightsCm = new Uint8Array(SIDE * SIDE);
   /** When a sensor last showed each cell to be free. Zero is never. */
@@ -38,7 +39,7 @@ export class Tile {
 }
 
 /** The cell whose centre is nearest. */
-export const cellOf = (metres: number): number => Math.round(metres / CELL_M);
+export const cellOf = (metres: number): number => Math.floor(metres / CELL_M + 0.5) | 0;
 export const indexIn = (column: number, row: number): number => ((row & MASK) << SHIFT) | (column & MASK);
 const keyOf = (column: number, row: number): number => (column << 15) + row;
 
@@ -95,6 +96,21 @@ export class SensedMap {
     return this.find(column, row)?.clearedAtS[indexIn(column, row)] ?? 0;
   }
 
+  /** Notes that the cells along a ray were seen to be free. */
+  clearAlong(x: number, y: number, headingRad: number, lengthM: number, nowS: number): void {
+    const [cos, sin] = [Math.cos(headingRad), Math.sin(headingRad)];
+    const longer = Math.max(Math.abs(cos), Math.abs(sin));
+    let across = x / CELL_M + 0.5;
+    let up = y / CELL_M + 0.5;
+    let tile = this.tile(Math.floor(across), Math.floor(up));
+    for (let steps = (longer * lengthM) / CELL_M; steps > 0; steps--, across += cos / longer, up += sin / longer) {
+      const column = Math.floor(across) | 0;
+      const row = Math.floor(up) | 0;
+      if (tile.column !== column >> SHIFT || tile.row !== row >> SHIFT) tile = this.tile(column, row);
+      tile.clearedAtS[((row & MASK) << SHIFT) | (column & MASK)] = nowS;
+    }
+  }
+
   /** Call `settle` after the last change. */
   change(column: number, row: number, added: number, removed = 0): void {
     const tile = this.tile(column, row);
@@ -125,8 +141,13 @@ export class SensedMap {
       const [left, bottom] = [tile.column << SHIFT, tile.row << SHIFT];
       if (Math.max(Math.abs(left + SIDE / 2 - x / CELL_M), Math.abs(bottom + SIDE / 2 - y / CELL_M)) > reach) continue;
       const cells = tile.marks;
-      for (let index = 0; index < cells.length; index++) {
-        if (cells[index]! & marks) visit(left + (index & MASK), bottom + (index >> SHIFT), cells[index]!);
+      // Four at a time, as few cells are marked.
+      const words = tile.markWords;
+      for (let word = 0; word < words.length; word++) {
+        if (!(words[word]! & (marks * 0x01010101))) continue;
+        for (let index = 4 * word; index < 4 * word + 4; index++) {
+          if (cells[index]! & marks) visit(left + (index & MASK), bottom + (index >> SHIFT), cells[index]!);
+        }
       }
     }
   }
@@ -169,11 +190,18 @@ export class SensedMap {
     const border = this.#border;
     const side = SIDE + 1 + 2 * border;
     const [left, bottom] = [(tile.column << SHIFT) - border, (tile.row << SHIFT) - border];
-    const isFree = new Uint8Array(side * side);
-    for (let row = 0, at = 0; row < side; row++) {
-      for (let column = 0; column < side; column++, at++)
-        isFree[at] = this.marksAt(left + column, bottom + row) & OBSTACLE ? 0 : 1;
-    }
+    const isFree = new Uint8Array(side * side).fill(1);
+    const middle = (side - 1) / 2;
+    this.forEachMarked(
+      OBSTACLE,
+      (left + middle) * CELL_M,
+      (bottom + middle) * CELL_M,
+      middle * CELL_M,
+      (column, row) => {
+        if (column >= left && row >= bottom && column < left + side && row < bottom + side)
+          isFree[(row - bottom) * side + column - left] = 0;
+      },
+    );
     const distancesM = new Float32Array((SIDE + 1) ** 2).fill(this.reachM);
     if (!isFree.includes(0)) return distancesM;
     const cells = distanceTransform(isFree, side);

@@ -61,7 +61,7 @@ export class CostField {
     [this.#weights, this.#costs] = [new Float32Array(nodes), new Float32Array(nodes)];
     [this.#steps, this.#isSettled] = [new Uint8Array(nodes), new Uint8Array(nodes)];
     for (const goal of goals) {
-      for (const node of this.#nodesAround(goal, 0)) {
+      for (const node of this.#nodesNear(goal)) {
         if (this.#offer(node, 1e-3 + (goal.penaltyM ?? 0) + this.#apart(node, goal), FROM_GOAL))
           this.#goalByNode.set(node, goal);
       }
@@ -86,9 +86,7 @@ export class CostField {
   }
 
   #bestNode(spot: Spot): number | undefined {
-    let nodes = this.#nodesAround(spot, 0);
-    // The base may stand nearer to something than a route would bring it.
-    if (nodes.length === 0) nodes = this.#nodesAround(spot, 1);
+    const nodes = this.#nodesNear(spot);
     while (this.#queue.length > 0 && nodes.length > 0 && !nodes.some((node) => this.#isSettled[node])) this.#expand();
     const total = (node: number): number => this.#costs[node]! + this.#apart(node, spot);
     return nodes.filter((node) => this.#costs[node]! > 0).sort((a, b) => total(a) - total(b))[0];
@@ -128,6 +126,12 @@ export class CostField {
       this.#weights[node] = isOnEdge ? Infinity : this.space.weightAt(this.#xOf(node), this.#yOf(node));
     }
     return this.#weights[node]!;
+  }
+
+  /** A start or a goal may be nearer to something than the nodes are. */
+  #nodesNear(spot: Spot): number[] {
+    const nodes = this.#nodesAround(spot, 0);
+    return nodes.length > 0 ? nodes : this.#nodesAround(spot, 1);
   }
 
   #nodesAround({ x, y }: Spot, more: number): number[] {

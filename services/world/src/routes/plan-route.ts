@@ -30,7 +30,8 @@ function joined(legs: readonly Leg[]): Leg[] {
   return all;
 }
 
-function findWay(space: Space, goals: readonly Goal[]): Way | undefined {
+/** `cut off` if not even the narrow side gets there. */
+function findWay(space: Space, goals: readonly Goal[]): Way | "cut off" | undefined {
   const { start, floor } = space;
   const spins = floor.settings.motion.drive !== "ackermann";
   const field = new CostField(space, goals, HASTE);
@@ -39,9 +40,10 @@ function findWay(space: Space, goals: readonly Goal[]): Way | undefined {
     const direct = cheapest(space, start, endings(start, goal, floor.settings.motion), Infinity);
     if (direct) return { legs: direct.legs, goal };
   }
-  if (field.costAt(start) === Infinity) return undefined;
+  if (field.costAt(start) === Infinity) return "cut off";
   const lines = spins ? roundedLines(space, field, start) : undefined;
-  return lines && space.costOf(start, lines.legs) < Infinity ? lines : searchPoses(space, field, goals, lines?.legs);
+  if (lines && space.costOf(start, lines.legs) < Infinity) return lines;
+  return searchPoses(space, field, goals, lines?.legs);
 }
 
 /** The way to the cheapest of the goals. Unknown space is taken to be free, and is checked on the way. */
@@ -52,8 +54,14 @@ export function planRoute(floor: FloorMap, start: PlanarPose, goals: readonly Go
     throw noRoute(
       "The robot does not fit at that goal: an obstacle, a drop or a keep-out zone is there. Give one on open floor.",
     );
-  const way = findWay(space, open);
-  if (way) return { route: { start, legs: joined(way.legs) }, goal: way.goal };
+  const roomy = new Space(floor, start, true);
+  const way =
+    findWay(space, open) ??
+    findWay(
+      roomy,
+      open.filter((goal) => roomy.admit(goal)),
+    );
+  if (typeof way === "object") return { route: { start, legs: joined(way.legs) }, goal: way.goal };
   throw noRoute(
     space.gapAt(start) < space.passingM
       ? "The robot stands too near an obstacle or a keep-out zone to set off. Drive it clear with Move."

@@ -12,7 +12,7 @@ const STEP_M = 0.12;
 const [BIN_M, BINS_IN_A_TURN] = [0.08, 36];
 /** The search trusts the field this much more than its own costs, which makes it quick and a little wasteful. */
 const HASTE = 1.4;
-const MAX_EXPANSIONS = 25_000;
+const MAX_EXPANSIONS = 12_000;
 /** Endings are tried from this near, and the search goes on this long for a better one. */
 const [ENDING_M, SECOND_THOUGHTS] = [2.5, 250];
 /** From open floor, straight lines are tried anew after this much progress. */

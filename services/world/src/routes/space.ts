@@ -49,6 +49,8 @@ export class Space {
   constructor(
     readonly floor: FloorMap,
     readonly start: PlanarPose,
+    /** Keeps the field to where the base can also turn, so that it leads into no gap that only seems to fit. */
+    private readonly isRoomy = false,
   ) {
     const gapM = floor.settings.motion.obstacle_gap_m;
     this.passingM = Math.max(PASSING_SHARE * gapM, 2 * LEAST_GAP_M);
@@ -88,7 +90,7 @@ export class Space {
   weightAt(x: number, y: number): number {
     const clearanceM = this.floor.clearanceAt(x, y);
     const [leastM, wantedM] = [this.#innerM + this.passingM, this.radiusM + this.#wantedM];
-    if (clearanceM < leastM) return Infinity;
+    if (clearanceM < (this.isRoomy ? this.radiusM + this.passingM : this.#innerM + this.neededM)) return Infinity;
     const cramped = Math.max(wantedM - clearanceM, 0) / (wantedM - leastM);
     return 1 + CRAMPED_COST * cramped * cramped + (this.floor.isKnown(x, y) ? 0 : UNKNOWN_COST);
   }
