@@ -8,8 +8,8 @@ export class VendorClient {
     private readonly accept: string,
   ) {}
 
-  async initialize() {
-    const clientInfo = { name: "openclaw", version: "1.0.0" };
+  async initialize(name = "openclaw") {
+    const clientInfo = { name, version: "1.0.0" };
     const result = await this.request("initialize", { protocolVersion: "2025-03-26", capabilities: {}, clientInfo });
     if (!this.#session) throw new Error("The server gave no session id.");
     return result;

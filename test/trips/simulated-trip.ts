@@ -61,7 +61,7 @@ export function publishedMapOf({
 }
 
 export function simulatedRobot(drive: Drive, seed: number, scene: Scene, trace?: (line: string) => void) {
-  const settings = settingsWith({ motion: { drive } });
+  const settings = settingsWith({ motion: { drive }, vision: { detector: "none" } });
   const { motion } = settings;
   const random = seededRandom(seed);
   const off = () => 1 + 0.02 * Math.sign(random() - 0.5);

@@ -15,6 +15,7 @@ test("only the tools that move the robot are marked destructive, and none of the
   expect(marked.map(({ name, annotations }) => [name, annotations!.readOnlyHint])).toEqual([
     ["Move", false],
     ["Rotate", false],
+    ...["Approach", "Find", "GoTo", "LookAround", "MoveWithSpeed", "Navigation"].map((name) => [name, false]),
   ]);
 });
 

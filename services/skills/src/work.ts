@@ -71,10 +71,10 @@ export class Work {
       review: async ({ start, legs }, fromM) => {
         const request = { reference: this.#reference, stretch: { start, legs: [...legs] }, fromM };
         const options = { signal: base.signal, timeoutMs: REVIEW_TIMEOUT_MS };
-        const { fix, clearM, isBlocked, isWatched } = answerOf(
+        const { fix, clearM, isBlocked, isWatched, isBlind } = answerOf(
           await world.use((client) => client.getReview(request, options)),
         );
-        return { ...this.note(fix!), clearM, isBlocked, isWatched };
+        return { ...this.note(fix!), clearM, isBlocked, isWatched, isBlind };
       },
       turn: (angleRad) => base.turn(angleRad),
       follow: (stretch, allowedM, steer) => base.follow(stretch, allowedM, steer),

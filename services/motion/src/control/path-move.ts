@@ -98,9 +98,12 @@ export class PathMove implements Behaviour {
     tracker.commands.add(sent.timeS, sentSpeed);
     this.#turns.add(sent.timeS, sent.velocity.yaw);
     for (const sample of odometry) tracker.observe(sample);
+    // Such an arc goes on from wherever the base is.
+    if (this.plan.endsOnHeading)
+      track.anchor(movedBy(tracker.pose, along(track.courseAt(0), -track.atM)), tracker.pose);
     const { asideM, headingRad } = track.errorOf(tracker.pose, track.atM);
     const isOffCourse = Math.abs(asideM) > MAX_ASIDE_M || Math.abs(headingRad) > MAX_HEADING_ERROR_RAD;
-    const failure = ending ?? (isOffCourse && !this.plan.endsOnHeading ? OFF_COURSE : undefined);
+    const failure = ending ?? (isOffCourse ? OFF_COURSE : undefined);
     if (failure) this.#profile.abort(failure, nowS);
 
     const restingPoint = tracker.restingPoint(nowS);

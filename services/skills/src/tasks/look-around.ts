@@ -18,6 +18,7 @@ import type { Task } from "./task.ts";
 /** Vision takes this for anything that stands out. */
 const ANYTHING = "object";
 const MAX_THINGS = 40;
+const CUT_SHARE = 0.01;
 
 interface Shot {
   frame: Frame;
@@ -27,6 +28,12 @@ interface Shot {
 
 /** How far a box is from the picture's sides. A thing is kept from the view that shows it most whole. */
 const marginOf = ({ box }: Sighting, { width }: Frame): number => Math.min(box.x1, width - box.x2) / width;
+
+/** Its size and its middle are then those of a part, as of one end of a table. */
+const described = (thing: Sighting, frame: Frame): Sighting =>
+  marginOf(thing, frame) > CUT_SHARE
+    ? thing
+    : { ...thing, description: `${thing.description}, cut off by the view's edge` };
 
 function isSame(a: Sighting, b: Sighting): boolean {
   if (!a.position || !b.position) return false;
@@ -80,5 +87,8 @@ export const lookAround: Task = async (work, findings) => {
     bearingRad: wrapAngle(shot.yaw - pose.yaw),
     boxes: listed.flatMap(({ thing, shot: own }) => (own === shot ? thing.box : [])),
   }));
-  findings.survey = { jpeg: await contactSheet(views), things: listed.map(({ thing }) => thing) };
+  findings.survey = {
+    jpeg: await contactSheet(views),
+    things: listed.map(({ thing, shot }) => described(thing, shot.frame)),
+  };
 };

@@ -13,6 +13,13 @@ const ENDED_M = 0.03;
 export type Ending =
   { readonly kind: "done" | "unseen" } | { readonly kind: "blocked"; readonly reason?: string | undefined };
 
+interface Setting {
+  readonly next?: Route | undefined;
+  /** It was planned from far off, in the hope that depth would have shown the floor behind by now. */
+  readonly isStale?: boolean;
+  onProgress?(doneM: number): void;
+}
+
 /** Drives one stretch at a time, as far as the sensors have cleared it, and keeps count. */
 export class Driver {
   travelledM = 0;
@@ -21,13 +28,13 @@ export class Driver {
 
   constructor(readonly ports: TripPorts) {}
 
-  async drive(stretch: Route, next?: Route, onProgress?: (doneM: number) => void): Promise<Ending> {
+  async drive(stretch: Route, { next, onProgress, isStale }: Setting = {}): Promise<Ending> {
     const review = await this.ports.review(stretch, 0);
     if (review.isBlocked) return { kind: "blocked" };
     if (isOnTheSpot(stretch.legs[0]!.course)) return this.#spin(stretch, review, next);
     const lengthM = lengthOf(stretch);
     if (lengthM < LEAST_DRIVE_M) return { kind: "done" };
-    if (review.clearM < Math.min(lengthM, ENDED_M)) return { kind: "unseen" };
+    if (review.clearM < Math.min(lengthM, ENDED_M) || (review.isBlind && isStale)) return { kind: "unseen" };
 
     let [last, lastM] = [review, 0];
     let haltAtM: number | undefined;

@@ -12,6 +12,7 @@ export interface Review extends Fix {
   readonly clearM: number;
   readonly isBlocked: boolean;
   readonly isWatched: boolean;
+  readonly isBlind: boolean;
 }
 
 export interface Steering {

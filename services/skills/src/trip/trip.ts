@@ -18,6 +18,8 @@ const [PATIENCE_S, RETRY_S] = [8, 1];
 const [PROGRESS_M, MAX_FUTILE] = [0.1, 10];
 /** A search for a way through unknown rooms is given up after this many times the first route, and then some. */
 const [MAX_DETOUR, MAX_DETOUR_M] = [4, 30];
+/** So near to where it was planned, a route was made with all that depth can show from there. */
+const FRESH_M = 0.7;
 /** Turning this far shows the lidar what it is blind to. */
 const GLANCE_RAD = 1.2;
 
@@ -30,9 +32,14 @@ async function driveRoute(driver: Driver, route: Route): Promise<Ending> {
   const totalM = driver.travelledM + lengthOf(route);
   for (const [at, stretch] of stretches.entries()) {
     const beforeM = driver.travelledM;
-    const ending = await driver.drive(stretch, stretches[at + 1], (doneM) => {
+    const onProgress = (doneM: number): void => {
       const leftM = Math.max(totalM - beforeM - doneM, 0);
       driver.ports.report(1 - leftM / totalM, `On the way, with ${leftM.toFixed(1)} m to go.`);
+    };
+    const ending = await driver.drive(stretch, {
+      next: stretches[at + 1],
+      isStale: apart(stretch.start, route.start) > FRESH_M,
+      onProgress,
     });
     if (ending.kind !== "done") return ending;
   }

@@ -102,10 +102,11 @@ export async function render(
     lens = DEFAULT_LENS,
     pose = { x: 0, y: 0, yaw: 0 },
     seed = 1,
-  }: { lens?: Lens; pose?: PlanarPose; seed?: number } = {},
+    room = DEFAULT_WORLD.room,
+  }: { lens?: Lens; pose?: PlanarPose; seed?: number; room?: typeof DEFAULT_WORLD.room } = {},
 ): Promise<Rendered> {
   const { width, height, focalPx } = lens;
-  const hits = cast({ ...DEFAULT_WORLD, solids }, lens, pose);
+  const hits = cast({ room, solids }, lens, pose);
   const random = seededRandom(seed);
   const jpeg = await toJpeg(sharp(shade(hits, random), { raw: { width, height, channels: 3 } }));
   const mount = {
@@ -122,7 +123,7 @@ export async function render(
   });
   function boxOf(solid: Solid | string): Box {
     const others = solids.filter((it) => it !== solid && it.name !== solid);
-    const without = cast({ ...DEFAULT_WORLD, solids: others }, lens, pose).depthM;
+    const without = cast({ room, solids: others }, lens, pose).depthM;
     const box = { x1: width, y1: height, x2: 0, y2: 0 };
     for (let pixel = 0; pixel < without.length; pixel++) {
       if (without[pixel] === hits.depthM[pixel]) continue;

@@ -10,12 +10,14 @@ import { endings } from "./manoeuvres.ts";
 import { cheapest, searchPoses } from "./pose-search.ts";
 import { roundedLines } from "./rounded-lines.ts";
 import type { Way } from "./space.ts";
-import { Space } from "./space.ts";
+import { type Leeway, Space } from "./space.ts";
 
 /** Routes come out a few percent longer for it, in a fraction of the time. */
 const HASTE = 1.25;
 /** So near, the field's nodes are too coarse to be of use. */
 const NEAR_M = 0.4;
+
+const LEEWAYS: Leeway[] = [{}, { isRoomy: true }, { backsBlind: true }, { isRoomy: true, backsBlind: true }];
 
 const noRoute = (reason: string): Refusal => new Refusal(FailureCode.NO_ROUTE, reason);
 
@@ -54,14 +56,15 @@ export function planRoute(floor: FloorMap, start: PlanarPose, goals: readonly Go
     throw noRoute(
       "The robot does not fit at that goal: an obstacle, a drop or a keep-out zone is there. Give one on open floor.",
     );
-  const roomy = new Space(floor, start, true);
-  const way =
-    findWay(space, open) ??
-    findWay(
-      roomy,
-      open.filter((goal) => roomy.admit(goal)),
+  for (const leeway of LEEWAYS.filter(({ backsBlind }) => floor.hasDepth || !backsBlind)) {
+    const eased = new Space(floor, start, leeway);
+    const way = findWay(
+      eased,
+      open.filter((goal) => eased.admit(goal)),
     );
-  if (typeof way === "object") return { route: { start, legs: joined(way.legs) }, goal: way.goal };
+    if (typeof way === "object") return { route: { start, legs: joined(way.legs) }, goal: way.goal };
+    if (way === "cut off" && !leeway.isRoomy) break;
+  }
   throw noRoute(
     space.gapAt(start) < space.passingM
       ? "The robot stands too near an obstacle or a keep-out zone to set off. Drive it clear with Move."

@@ -10,6 +10,8 @@ export interface Review {
   readonly isBlocked: boolean;
   /** Whether depth has shown the floor just ahead. */
   readonly isWatched: boolean;
+  /** Whether it goes backward or sideways over floor that depth, where there is any, has not shown. */
+  readonly isBlind: boolean;
 }
 
 const STEP_M = 0.025;
@@ -30,18 +32,20 @@ export function reviewStretch(floor: FloorMap, pose: PlanarPose, stretch: Route,
   const isSpin = isOnTheSpot(stretch.legs[0]!.course);
   const leastM = Math.min(space.passingM, space.gapAt(walk(fromM).pose) - 2 * SLACK_M) - SLACK_M;
   const end = isSpin ? total : Math.min(total, fromM + HORIZON_M);
-  let [clearM, isWatched] = [end === total ? total : fromM + CLEARED_HORIZON_M, true];
+  let [clearM, isWatched, isBlind] = [end === total ? total : fromM + CLEARED_HORIZON_M, true, false];
   for (let at = fromM; at < end; ) {
     at = Math.min(at + (isSpin ? STEP_M / space.radiusM : STEP_M), end);
     const { pose: next, course } = walk(at);
     if (space.gapAt(next) < leastM)
-      return { clearM: Math.min(clearM, Math.max(at - SHORT_M, fromM)), isBlocked: true, isWatched };
-    if (at > clearM || isSpin) continue;
+      return { clearM: Math.min(clearM, Math.max(at - SHORT_M, fromM)), isBlocked: true, isWatched, isBlind };
+    const isForward = course.x > 0.99;
+    if (isSpin || (isForward && at > clearM)) continue;
     const edge = space.leadingEdge(next, course);
+    isBlind ||= !isForward && floor.hasDepth && !edge.every(([x, y]) => floor.isFloorSeen(x, y));
     if (at - fromM <= 2 * STEP_M) isWatched &&= edge.every(([x, y]) => floor.isFloorSeen(x, y));
     const isCleared =
       at - fromM < CLEARED_HORIZON_M && edge.every(([x, y]) => floor.isClearedSince(x, y, nowS - CLEARED_FOR_S));
-    if (!isCleared) clearM = at - STEP_M;
+    if (!isCleared) clearM = Math.min(clearM, at - STEP_M);
   }
-  return { clearM: Math.max(clearM, fromM), isBlocked: false, isWatched };
+  return { clearM: Math.max(clearM, fromM), isBlocked: false, isWatched, isBlind };
 }

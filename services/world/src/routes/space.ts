@@ -28,11 +28,19 @@ const UNKNOWN_COST = 0.25;
 const [UNWATCHED_COST, UNSEEN_FLOOR_COST] = [1, 10];
 /** Within this range the lidar has had its look, so a route must not count on its clearing what lies behind. */
 const LOOKED_M = 1;
+const BLIND_M = 0.35;
 const [LEAST_STEP_M, LONGEST_STEP_M] = [0.02, 0.15];
 
 export interface Way {
   readonly legs: Leg[];
   readonly goal: Goal;
+}
+
+export interface Leeway {
+  /** Keeps the field to where the base can also turn, so that it leads into no gap that only seems to fit. */
+  readonly isRoomy?: boolean;
+  /** Lets it back over floor that only the lidar has shown: a little at the start, and far off, where depth may yet look. */
+  readonly backsBlind?: boolean;
 }
 
 /** The floor as the base's real footprint meets it, for one search. Costs are in metres. */
@@ -49,8 +57,7 @@ export class Space {
   constructor(
     readonly floor: FloorMap,
     readonly start: PlanarPose,
-    /** Keeps the field to where the base can also turn, so that it leads into no gap that only seems to fit. */
-    private readonly isRoomy = false,
+    private readonly leeway: Leeway = {},
   ) {
     const gapM = floor.settings.motion.obstacle_gap_m;
     this.passingM = Math.max(PASSING_SHARE * gapM, 2 * LEAST_GAP_M);
@@ -90,7 +97,8 @@ export class Space {
   weightAt(x: number, y: number): number {
     const clearanceM = this.floor.clearanceAt(x, y);
     const [leastM, wantedM] = [this.#innerM + this.passingM, this.radiusM + this.#wantedM];
-    if (clearanceM < (this.isRoomy ? this.radiusM + this.passingM : this.#innerM + this.neededM)) return Infinity;
+    if (clearanceM < (this.leeway.isRoomy ? this.radiusM + this.passingM : this.#innerM + this.neededM))
+      return Infinity;
     const cramped = Math.max(wantedM - clearanceM, 0) / (wantedM - leastM);
     return 1 + CRAMPED_COST * cramped * cramped + (this.floor.isKnown(x, y) ? 0 : UNKNOWN_COST);
   }
@@ -140,6 +148,8 @@ export class Space {
     if (course.x > 0.99) return floor.isKnown(pose.x, pose.y) ? 0 : UNKNOWN_COST;
     const edge = this.leadingEdge(pose, course);
     if (apart(pose, this.start) < LOOKED_M && !edge.every(([x, y]) => floor.isClearedSince(x, y, 0))) return Infinity;
-    return floor.hasDepth && !edge.every(([x, y]) => floor.isFloorSeen(x, y)) ? UNSEEN_FLOOR_COST : UNWATCHED_COST;
+    if (!floor.hasDepth || edge.every(([x, y]) => floor.isFloorSeen(x, y))) return UNWATCHED_COST;
+    const awayM = apart(pose, this.start);
+    return this.leeway.backsBlind && (awayM < BLIND_M || awayM > LOOKED_M) ? UNSEEN_FLOOR_COST : Infinity;
   }
 }
