@@ -70,7 +70,7 @@ test("the vendor's plugin waits to the end", async () => {
 });
 
 test("call-tool waits by itself, and shows progress", async () => {
-  const { stdout, stderr } = await runCli(["call-tool", "--url", robot.url, "GoTo", "--x", "0.45", "--y", "0"]);
+  const { stdout, stderr } = await runCli(["call-tool", "--url", robot.url, "GoTo", "--x", "-0.5", "--y", "0"]);
   expect(JSON.parse(stdout)).toMatchObject({ execution_result: "success" });
   expect(stderr).toContain("m to go");
 });

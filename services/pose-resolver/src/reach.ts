@@ -8,6 +8,7 @@ export interface Verdict {
   readonly reachable: boolean;
   readonly info: string;
   readonly suggestedMoves: ReachMoves["moves"];
+  readonly isTight?: boolean;
 }
 
 function passedLimits({ reach }: Workspace, point: Vec3): string[] {
@@ -55,5 +56,5 @@ export function judgeReach(workspace: Workspace, point: Vec3, surroundings: Surr
     ? "Ask again there, to check it."
     : "The camera will not see it from there, so use that point, and do not ask again.";
   const advice = `The suggested moves bring it into reach, at x ${x.toFixed(3)}, y ${y.toFixed(3)}.${caution(workspace, plan, surroundings)} ${next}`;
-  return verdict(advice, plan.moves);
+  return { ...verdict(advice, plan.moves), isTight: plan.gapM < workspace.base.obstacle_gap_m };
 }

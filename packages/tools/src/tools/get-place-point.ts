@@ -7,7 +7,7 @@ export const GetPlacePoint = {
   title: "Find a place to put something",
   description:
     "Finds a free, flat spot to put something down, as a point in metres, and says whether the arm reaches it. It moves nothing, and needs a depth camera. " +
-    "If `reachable` is false, make the `suggested_moves` with Move, or else the `suggested_goto` with GoTo, and ask again. " +
+    "If `reachable` is false, give any `suggested_goto` to GoTo, or else make the `suggested_moves` with Move, and ask again. " +
     "If the code is `unsure`, pick a numbered candidate in the picture, and repeat the query with its object_id as anchor_id. If none fits but you see the thing, give anchor_box.",
   effect: "reads",
   needs: ["camera"],
@@ -47,7 +47,7 @@ export const GetPlacePoint = {
       .describe("When out of reach: arguments for Move, in order. Empty if no driving can help."),
     suggested_goto: z
       .object({ x: z.number(), y: z.number(), heading_deg: z.number() })
-      .describe("When no moves help from this side: arguments for GoTo, to a side from which the arm reaches it."),
+      .describe("When there is no room on this side: arguments for GoTo, to a side from which the arm reaches it."),
     ...choices,
   }),
 } satisfies ToolDefinition;

@@ -69,14 +69,15 @@ export const handle: Handler<"GetPlacePoint"> = async (args, call, context) => {
     return { result: { ...verdict, reason: sentences(verdict.reason, ...remarks), ...evidence }, picture, frame };
   }
 
-  const { reachable, info, suggestedMoves } = place.reach!;
+  const { reachable, info, suggestedMoves, isTight } = place.reach!;
   const canDrive = offeredTools(context.settings).includes("GoTo");
   const suggested_goto =
-    !reachable && suggestedMoves.length === 0 && canDrive ? await otherSide(place.point!, call, context) : undefined;
-  const otherwise = suggested_goto
-    ? "it can be reached from another side, so give suggested_goto to GoTo"
-    : "info says why no moves are suggested";
-  const advice = suggestedMoves.length > 0 ? "read info, and make the suggested_moves" : otherwise;
+    !reachable && (suggestedMoves.length === 0 || isTight) && canDrive
+      ? await otherSide(place.point!, call, context)
+      : undefined;
+  const byMoves =
+    suggestedMoves.length > 0 ? "read info, and make the suggested_moves" : "info says why no moves are suggested";
+  const advice = suggested_goto ? "there is more room on another side, so give suggested_goto to GoTo" : byMoves;
   const result = {
     ...success(
       sentences(

@@ -36,8 +36,8 @@ export async function longWork(
       }
     });
   try {
-    // A mark must not keep a caller from the result of a job that is running already.
-    if (task?.case !== "jobId") tie.begin();
+    if (task?.case === "jobId") tie.resume();
+    else tie.begin();
     await wait(task);
     while (call.caller.waitsToTheEnd && last && !last.outcome)
       await wait({ case: "jobId", value: last.progress!.jobId });

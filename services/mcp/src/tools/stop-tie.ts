@@ -43,6 +43,11 @@ export class StopTie {
     throw new ToolFailure("cancelled", `The robot was stopped or restarted after the last move. ${DO_NOT_GO_ON}`);
   }
 
+  /** For a wait on work that is running already, whose result no mark may withhold. */
+  resume(): void {
+    this.#facadeMark = this.stops.stopMark;
+  }
+
   /** For each report. The stream is dropped if no other follows within `silenceMs`. */
   hear(silenceMs: number, whenSilent: string): void {
     // What sets off only now was overtaken by the stop on its way.

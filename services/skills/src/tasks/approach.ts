@@ -1,8 +1,10 @@
 import type { Target } from "@robot-control/contracts/skills";
 import { apart, footprintOf, into } from "@robot-control/kinematics";
 import { ToolFailure } from "@robot-control/peers";
+import { face } from "../trip/face.ts";
 import { gapTo, type Outlined, standOffGoals } from "../trip/stand-off.ts";
 import { lookAgain, placeOf, type Seen, search } from "./find.ts";
+import { isCutOff } from "./round.ts";
 import type { Task } from "./task.ts";
 
 /** Depth's error grows with the square of the range, so a far thing is measured again from this gap. */
@@ -25,6 +27,11 @@ export const approach =
     findings.trip = {};
     let seen = await search(work, target, findings);
     let thing = outlineOf(seen);
+    if (!target.objectId && isCutOff(seen.finding.things[0]!, seen.finding.frame)) {
+      await face(work.driver, thing.centre, work.context.settings.motion);
+      seen = await lookAgain(work, target.query, seen, findings);
+      thing = outlineOf(seen);
+    }
     if (apart(seen.pose, thing.centre) > FAR_M && target.standoffM < SECOND_LOOK_M && !target.objectId) {
       await work.travel(standOffGoals(thing, seen.pose, SECOND_LOOK_M, footprint));
       seen = await lookAgain(work, target.query, seen, findings);

@@ -4,7 +4,7 @@ import { apart, movedBy } from "@robot-control/kinematics";
 import { type Finding, findThing, type Recollection, recall, ToolFailure } from "@robot-control/peers";
 import { face } from "../trip/face.ts";
 import type { Work } from "../work.ts";
-import { turnRound, widthOfView } from "./round.ts";
+import { isCutOff, turnRound, widthOfView } from "./round.ts";
 import type { Findings, Task } from "./task.ts";
 
 /** Searching old views is worth no more time than looking round takes. */
@@ -80,14 +80,19 @@ async function* looks(work: Work, query: string, findings: Findings): AsyncGener
     yield await look(work, { query }, findings);
 }
 
+/** The likeliest candidate is a strip at the picture's side, which the view beside this one shows better. */
+const isSliver = ({ frame, things: [first] }: Finding): boolean =>
+  first !== undefined && isCutOff(first, frame) && first.box.x2 - first.box.x1 < frame.width / 4;
+
 /** Throws unless it has a match. What vision was unsure of is then in `findings`. */
 export async function search(work: Work, { query, objectId }: Target, findings: Findings): Promise<Seen> {
   if (objectId) return look(work, { objectId }, findings);
   for await (const seen of looks(work, query, findings)) {
     const { miss } = seen.finding;
-    if (miss?.code === "unsure") throw miss;
+    if (miss?.code === "unsure" && !isSliver(seen.finding)) throw miss;
     if (!miss) return seen;
   }
+  findings.finding = { ...findings.finding!, things: [] };
   throw new ToolFailure(
     "not_found",
     `Nothing fits "${query.slice(0, 80)}" in any direction from here. Go elsewhere, or use other words.`,

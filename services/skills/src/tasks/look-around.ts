@@ -12,13 +12,12 @@ import {
 } from "@robot-control/peers";
 import { face } from "../trip/face.ts";
 import { contactSheet } from "./contact-sheet.ts";
-import { turnRound } from "./round.ts";
+import { isCutOff, marginOf, turnRound } from "./round.ts";
 import type { Task } from "./task.ts";
 
 /** Vision takes this for anything that stands out. */
 const ANYTHING = "object";
 const MAX_THINGS = 40;
-const CUT_SHARE = 0.01;
 
 interface Shot {
   frame: Frame;
@@ -26,14 +25,9 @@ interface Shot {
   answer: Promise<VisionAnswer | Error>;
 }
 
-/** How far a box is from the picture's sides. A thing is kept from the view that shows it most whole. */
-const marginOf = ({ box }: Sighting, { width }: Frame): number => Math.min(box.x1, width - box.x2) / width;
-
 /** Its size and its middle are then those of a part, as of one end of a table. */
 const described = (thing: Sighting, frame: Frame): Sighting =>
-  marginOf(thing, frame) > CUT_SHARE
-    ? thing
-    : { ...thing, description: `${thing.description}, cut off by the view's edge` };
+  !isCutOff(thing, frame) ? thing : { ...thing, description: `${thing.description}, cut off by the view's edge` };
 
 function isSame(a: Sighting, b: Sighting): boolean {
   if (!a.position || !b.position) return false;
@@ -77,6 +71,7 @@ export const lookAround: Task = async (work, findings) => {
     }
   }
   if (faults.size > 0) findings.notes.push(`Vision failed on some views, so go by the picture. ${[...faults][0]}`);
+  // A thing is kept from the view that shows it most whole.
   const distinct: typeof seen = [];
   for (const it of seen.toSorted((a, b) => marginOf(b.thing, b.shot.frame) - marginOf(a.thing, a.shot.frame))) {
     if (!distinct.some((kept) => kept.shot !== it.shot && isSame(kept.thing, it.thing))) distinct.push(it);

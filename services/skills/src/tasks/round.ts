@@ -1,5 +1,6 @@
 import type { Frame } from "@robot-control/contracts/common";
 import { viewRad } from "@robot-control/geometry";
+import type { Sighting } from "@robot-control/peers";
 import { face } from "../trip/face.ts";
 import type { Work } from "../work.ts";
 
@@ -7,9 +8,15 @@ import type { Work } from "../work.ts";
 const USUAL_VIEW_RAD = 0.95;
 /** So that a thing at one picture's edge is whole in the next. */
 const OVERLAP_RAD = 0.2;
+const CUT_SHARE = 0.01;
 
 export const widthOfView = ({ width, intrinsics }: Frame): number =>
   intrinsics ? viewRad(width, intrinsics.fx) : USUAL_VIEW_RAD;
+
+/** How far a thing is from the picture's sides, as a share of its width. */
+export const marginOf = ({ box }: Sighting, { width }: Frame): number => Math.min(box.x1, width - box.x2) / width;
+
+export const isCutOff = (thing: Sighting, frame: Frame): boolean => marginOf(thing, frame) <= CUT_SHARE;
 
 /** Turns left to each further view of a full round. It ends early where there is no room, and says what it missed. */
 export async function* turnRound(work: Work, first: Frame, notes: string[]): AsyncGenerator<void> {
