@@ -46,6 +46,16 @@ function contract(makeNodes: () => Promise<Ros[]>) {
     return { heard, ...listener.subscribe(STRING, topic, qos, ({ data }) => heard.push(data)) };
   }
 
+  test("a service answers its client, and one that has gone gives undefined", async () => {
+    const client = listener.serviceClient("std_srvs/srv/Trigger", "/ask");
+    expect(client.isReady()).toBe(false);
+    const service = talker.serve("std_srvs/srv/Trigger", "/ask", async () => ({ success: true, message: "yes" }));
+    await expect.poll(() => client.call({}, 1000 / 3)).toEqual({ success: true, message: "yes" });
+    service.close();
+    expect(await client.call({}, 50)).toBeUndefined();
+    client.close();
+  });
+
   test("an image arrives with its fields, and its bytes as a typed array", async () => {
     const data = Uint8Array.from({ length: 640 * 480 * 3 }, (_, index) => index % 251);
     const sent = {

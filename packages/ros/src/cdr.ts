@@ -7,7 +7,14 @@ import type { MessageType } from "./messages.ts";
 
 type Definitions = typeof import("@foxglove/rosmsg-msgs-common");
 
-const READ_HERE = ["nav_msgs/OccupancyGrid", "nav_msgs/Odometry", "sensor_msgs/Image", "tf2_msgs/TFMessage"] as const;
+const READ_HERE = [
+  // A server lists each goal of its last minutes, and Nav2 gives its controller a new one every second.
+  "action_msgs/GoalStatusArray",
+  "nav_msgs/OccupancyGrid",
+  "nav_msgs/Odometry",
+  "sensor_msgs/Image",
+  "tf2_msgs/TFMessage",
+] as const;
 
 /** rclnodejs decodes the types that have no reader here. */
 export function loadReaders(): Map<MessageType, MessageReader> {

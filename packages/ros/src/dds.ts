@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { join } from "node:path";
 import { MessageChannel } from "node:worker_threads";
@@ -109,6 +110,36 @@ export async function connectRos({ nodeName, domainId, useSimTime }: RosOptions)
     serve(type, name, handler) {
       const service = node.createService(type, name, handler);
       return closable(() => node.destroyService(service));
+    },
+    serviceClient(type, name) {
+      const client = awake(() => node.createClient(type, name));
+      const { close, isLive } = closable(() => awake(() => node.destroyClient(client)));
+      return {
+        close,
+        isReady: () => isLive() && client.isServiceServerAvailable(),
+        call: async (request, timeoutMs) =>
+          isLive()
+            ? client.sendRequestAsync(request, { timeout: Math.ceil(timeoutMs) }).catch(() => undefined)
+            : undefined,
+      };
+    },
+    actionClient(type, name) {
+      // Only the newest feedback is kept, so that none looks fresh after a stall.
+      const qos = { feedbackSubQosProfile: new rclnodejs.QoS(KEEP_LAST, 1, BEST_EFFORT, VOLATILE) };
+      const client = awake(() => new rclnodejs.ActionClient(node, type, name, { qos }));
+      const { close, isLive } = closable(() => awake(() => client.destroy()));
+      return {
+        close,
+        isReady: () => isLive() && client.isActionServerAvailable(),
+        send(goal, { onRejected, onFeedback, onResult }) {
+          const id = randomBytes(16);
+          void client.sendGoal(goal, onFeedback, { uuid: Uint8Array.from(id) }).then(async (handle) => {
+            if (!handle.isAccepted()) onRejected();
+            else if (isLive()) onResult(await handle.getResult());
+          });
+          return id.toString("hex");
+        },
+      };
     },
     publishersOf: (topic) => (isOpen ? node.getPublishersInfoByTopic(topic).map(toEndpoint) : []),
     subscribersOf: (topic) => (isOpen ? node.getSubscriptionsInfoByTopic(topic).map(toEndpoint) : []),

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Services, ServiceType } from "./messages.ts";
 import type { Closable, Endpoint, Qos, Ros } from "./ros.ts";
 
@@ -78,6 +79,18 @@ export class MemoryGraph {
       serve: (_type, name, handler) => {
         this.#services.set(name, handler);
         return own(() => this.#services.delete(name));
+      },
+      serviceClient: (_type, name) => ({
+        isReady: () => this.#services.has(name),
+        call: (request, timeoutMs) =>
+          Promise.race([
+            this.call(name, request).catch(() => undefined),
+            sleep(timeoutMs, undefined, { ref: false }),
+          ]) as Promise<never>,
+        close() {},
+      }),
+      actionClient(type) {
+        throw new Error(`${type} is not installed in an in-memory graph.`);
       },
       publishersOf: (topic) => endpointsOn(this.#writers, topic),
       subscribersOf: (topic) => endpointsOn(this.#readers, topic),

@@ -87,7 +87,16 @@ export interface CameraInfo {
   p: ArrayLike<number>;
 }
 
+/** The values of `action_msgs/GoalStatus`. */
+export const GoalStatus = { ACCEPTED: 1, EXECUTING: 2, CANCELING: 3, SUCCEEDED: 4, CANCELED: 5, ABORTED: 6 } as const;
+
+export interface GoalInfo {
+  goal_id: { uuid: Uint8Array };
+  stamp: Time;
+}
+
 export interface Messages {
+  "action_msgs/msg/GoalStatusArray": { status_list: { goal_info: GoalInfo; status: number }[] };
   "geometry_msgs/msg/PointStamped": { header: Header; point: Vector3 };
   "geometry_msgs/msg/Twist": Twist;
   "geometry_msgs/msg/TwistStamped": { header: Header; twist: Twist };
@@ -108,6 +117,8 @@ export interface Messages {
 export type MessageType = keyof Messages;
 
 export interface Services {
+  "action_msgs/srv/CancelGoal": { request: { goal_info: GoalInfo }; response: { return_code: number } };
+  "lifecycle_msgs/srv/GetState": { request: object; response: { current_state: { id: number; label: string } } };
   "std_srvs/srv/Trigger": { request: object; response: { success: boolean; message: string } };
   "robot_control_interfaces/srv/GetTargetPose": {
     request: { x: number; y: number; radius: number };
@@ -116,3 +127,14 @@ export interface Services {
 }
 
 export type ServiceType = keyof Services;
+
+export interface Actions {
+  "nav2_msgs/action/NavigateToPose": {
+    goal: { pose: { header: Header; pose: Pose }; behavior_tree: string };
+    feedback: { distance_remaining: number };
+    /** Humble's has no code. */
+    result: { error_code?: number };
+  };
+}
+
+export type ActionType = keyof Actions;

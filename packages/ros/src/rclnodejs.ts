@@ -11,7 +11,24 @@ export interface RclPublisher {
   publish(message: unknown): void;
 }
 
+export interface RclClient {
+  isServiceServerAvailable(): boolean;
+  sendRequestAsync(request: unknown, options: { timeout: number }): Promise<never>;
+}
+
+export interface RclActionClient {
+  isActionServerAvailable(): boolean;
+  sendGoal(
+    goal: unknown,
+    onFeedback: (feedback: never) => void,
+    id: { uuid: Uint8Array },
+  ): Promise<{ isAccepted(): boolean; getResult(): Promise<never> }>;
+  destroy(): void;
+}
+
 export interface RclNode {
+  createClient(type: string, name: string): RclClient;
+  destroyClient(client: RclClient): void;
   createSubscription(type: string, topic: string, options: object, onMessage: (message: never) => void): object;
   createPublisher(type: string, topic: string, options: object): RclPublisher;
   createService(type: string, name: string, handler: (request: never) => Promise<unknown>): object;
@@ -26,6 +43,7 @@ export interface RclNode {
 }
 
 export interface Rclnodejs {
+  ActionClient: new (node: RclNode, type: string, name: string, options: object) => RclActionClient;
   Context: new (domainId?: bigint) => object;
   Node: new (name: string, namespace: string, context: object, options: object) => RclNode;
   NodeOptions: new () => {

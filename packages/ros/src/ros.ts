@@ -1,4 +1,4 @@
-import type { Messages, MessageType, Services, ServiceType } from "./messages.ts";
+import type { Actions, ActionType, Messages, MessageType, Services, ServiceType } from "./messages.ts";
 
 export interface Qos {
   /** A reliable subscription hears nothing from a best-effort publisher. */
@@ -30,6 +30,28 @@ export type ServiceHandler<T extends ServiceType> = (
   request: Services[T]["request"],
 ) => Promise<Services[T]["response"]>;
 
+export interface ServiceClient<T extends ServiceType> extends Closable {
+  /** Whether a server has been found. A killed one looks ready for about 20 s. */
+  isReady(): boolean;
+  /** Undefined if no answer comes in time. */
+  call(request: Services[T]["request"], timeoutMs: number): Promise<Services[T]["response"] | undefined>;
+}
+
+/** Any of these may never come, as nothing in an action times out. */
+export interface GoalEvents<T extends ActionType> {
+  onRejected(): void;
+  onFeedback(feedback: Actions[T]["feedback"]): void;
+  /** Also for a goal that failed. The action's status topic says how it ended. */
+  onResult(result: Actions[T]["result"]): void;
+}
+
+/** It decodes the feedback of everybody's goals, so close it between goals. That cancels nothing. */
+export interface ActionClient<T extends ActionType> extends Closable {
+  isReady(): boolean;
+  /** Gives the goal's id, in hexadecimal. */
+  send(goal: Actions[T]["goal"], events: GoalEvents<T>): string;
+}
+
 /** Most peers are found within a second. On a busy computer one in ten is found only at DDS's next try, 3 s later. */
 export const DISCOVERY_MS = 3500;
 
@@ -45,6 +67,9 @@ export interface Ros {
   advertise<T extends MessageType>(type: T, topic: string, qos: Qos): Publisher<Messages[T]>;
   /** Throws if the type's interface package is not installed. */
   serve<T extends ServiceType>(type: T, name: string, handler: ServiceHandler<T>): Closable;
+  serviceClient<T extends ServiceType>(type: T, name: string): ServiceClient<T>;
+  /** Throws if the type's interface package is not installed. */
+  actionClient<T extends ActionType>(type: T, name: string): ActionClient<T>;
   publishersOf(topic: string): Endpoint[];
   subscribersOf(topic: string): Endpoint[];
   topics(): string[];
