@@ -5,11 +5,12 @@ import { clockS } from "./clock.ts";
 import type { Achieved, Behaviour } from "./control/behaviour.ts";
 import { CONTROL_PERIOD_S, type Outcome, Runner } from "./control/runner.ts";
 import type { Failure } from "./failure.ts";
+import type { Nav2Goals } from "./nav2/goals.ts";
 import { type Heartbeat, watchdogPatienceS } from "./ros/heartbeat.ts";
 import type { Sensors } from "./ros/sensors.ts";
 import type { VelocityOutput } from "./ros/velocity-output.ts";
 import type { StateFolder } from "./state-folder.ts";
-import type { Job, Supervisor } from "./supervisor.ts";
+import { CAUSES, type Job, type Supervisor } from "./supervisor.ts";
 
 export interface BaseParts {
   readonly settings: Settings;
@@ -18,6 +19,7 @@ export interface BaseParts {
   readonly output: VelocityOutput;
   readonly heartbeat: Heartbeat;
   readonly state: StateFolder;
+  readonly nav2: Nav2Goals;
 }
 
 export interface Progress {
@@ -30,7 +32,7 @@ const WAIT_PERIOD_MS = 10;
 /** A wait that ends this late was frozen, and its caller no longer expects the robot to set off. */
 const OVERDUE_S = 2;
 const FROZEN: Failure = { code: FailureCode.TIMEOUT, reason: "The motion service was frozen before the move began." };
-const PROGRESS_PERIOD_S = 0.15;
+export const PROGRESS_PERIOD_S = 0.15;
 
 export const refused = (failure: Failure): Outcome => ({
   achieved: { distanceM: 0, angleRad: 0 },
@@ -39,28 +41,38 @@ export const refused = (failure: Failure): Outcome => ({
 });
 
 /** Waits for the base and its sensors, and runs one behaviour for a job that holds the base. A refusal publishes nothing. */
-export async function driveBase(
+export function driveBase(
   base: BaseParts,
   job: Job,
   behaviour: Behaviour,
   onProgress: (progress: Progress) => void,
 ): Promise<Outcome> {
+  return whenReady(base, job, () => run(base, job, behaviour, onProgress));
+}
+
+/** Keeps the senses fed for `move`, which starts only once they and the base are ready. */
+export async function whenReady(base: BaseParts, job: Job, move: () => Promise<Outcome>): Promise<Outcome> {
   const release = base.sensors.hold();
   try {
     const refusal = (await waitUntilReady(base, job)) ?? base.supervisor.refusalOf(job);
-    return refusal ? refused(refusal) : await run(base, job, behaviour, onProgress);
+    return refusal ? refused(refusal) : await move();
   } finally {
     release();
   }
 }
 
-async function waitUntilReady({ settings, output, sensors }: BaseParts, { signal }: Job): Promise<Failure | undefined> {
+async function waitUntilReady(
+  { settings, output, sensors, nav2 }: BaseParts,
+  { signal }: Job,
+): Promise<Failure | undefined> {
   const endS = clockS() + settings.motion.sensor_wait_s;
   while (!signal.aborted) {
     if (clockS() > endS + OVERDUE_S) return FROZEN;
     const isFinal = clockS() >= endS;
     const unheard = output.match();
-    const problem = unheard ? { code: FailureCode.UNAVAILABLE, reason: unheard } : sensors.problem(isFinal);
+    const problem = unheard
+      ? { code: FailureCode.UNAVAILABLE, reason: unheard }
+      : (sensors.problem(isFinal) ?? (nav2.isQuiet ? undefined : CAUSES.nav2));
     if (!problem || isFinal) return problem;
     await sleep(WAIT_PERIOD_MS);
   }

@@ -4,6 +4,7 @@ import type { Ros } from "@robot-control/ros";
 import { type RunningService, serve } from "@robot-control/rpc";
 import { Estop } from "./estop.ts";
 import { Moves } from "./moves.ts";
+import { Nav2Goals } from "./nav2/goals.ts";
 import { stopOrphanedMove } from "./orphaned-move.ts";
 import { Battery } from "./ros/battery.ts";
 import { Heartbeat, type StopKind } from "./ros/heartbeat.ts";
@@ -27,23 +28,40 @@ export async function startMotion({ settings, ros, log, listen }: MotionOptions)
   const sensors = new Sensors(ros, settings, state);
   const output = new VelocityOutput(ros, settings);
   const supervisor: Supervisor = new Supervisor({ base: output }, () =>
-    estop.isLatched ? CAUSES.estop : heartbeat.isAnotherMoving ? CAUSES.busy : undefined,
+    estop.isLatched
+      ? CAUSES.estop
+      : heartbeat.isAnotherMoving
+        ? CAUSES.busy
+        : nav2.isAnothers
+          ? CAUSES.nav2
+          : undefined,
   );
+  const nav2: Nav2Goals = new Nav2Goals(ros, settings, output, log, {
+    isLatched: () => estop.isLatched,
+    // Two writers would fight over the base.
+    onAnothers: () => supervisor.endAll(CAUSES.displaced),
+  });
+  /** The first zero goes out before anything is asked of Nav2. */
+  const stopHere = (kind: StopKind): boolean => {
+    const wasMoving = supervisor.stop(CAUSES[kind]) || nav2.isRunning;
+    nav2.stop();
+    return wasMoving;
+  };
   const heartbeat: Heartbeat = new Heartbeat(ros, settings.motion, {
     onLost: () => supervisor.endAll(CAUSES.watchdog),
-    onOthersStop: (kind) => supervisor.stop(CAUSES[kind]),
+    onOthersStop: stopHere,
     // The other service may keep its state elsewhere, and know nothing of this latch.
     onOthersMove: () => estop.isLatched && heartbeat.passOn("estop"),
   });
   const stop = (kind: StopKind): boolean => {
-    const wasMoving = supervisor.stop(CAUSES[kind]) || heartbeat.isAnotherMoving;
+    const wasMoving = stopHere(kind) || heartbeat.isAnotherMoving;
     heartbeat.passOn(kind);
     return wasMoving;
   };
   const estop: Estop = new Estop(ros, settings.motion.estop_topic, state, log, () => stop("estop"));
-  const base = { settings, supervisor, state, sensors, output, heartbeat };
+  const base = { settings, supervisor, state, sensors, output, heartbeat, nav2 };
   const battery = new Battery(ros, settings.motion.battery_topic);
-  const parts = [battery, stopOrphanedMove(base, log), estop, heartbeat, sensors, output];
+  const parts = [battery, stopOrphanedMove(base, log), estop, heartbeat, nav2, sensors, output];
   const closeParts = (): void => {
     for (const part of parts) part.close();
   };
@@ -72,6 +90,7 @@ export async function startMotion({ settings, ros, log, listen }: MotionOptions)
     address: server.address,
     async close() {
       await supervisor.close();
+      await nav2.stopped();
       await server.close();
       closeParts();
     },

@@ -11,6 +11,7 @@ import { PathMove } from "./control/path-move.ts";
 import { type AnyPlan, planWish, type Wish } from "./control/plan-request.ts";
 import type { Outcome } from "./control/runner.ts";
 import { type BaseParts, driveBase, type Progress, refused } from "./drive-base.ts";
+import { type Nav2Plan, navigate, planNav2 } from "./nav2/navigate.ts";
 import { CAUSES, type Job } from "./supervisor.ts";
 
 /** An agent's next steps assume that this move was made. */
@@ -25,6 +26,7 @@ const DEADLINE_MARGIN_S = 1;
 
 export interface MoveRequest extends Wish {
   readonly jobId?: string;
+  readonly nav2Goal?: PlanarPose | undefined;
   readonly requestId: string;
   readonly stopMark: string;
 }
@@ -41,7 +43,7 @@ export interface MoveReport extends Ended {
 }
 
 interface Admitted {
-  readonly plan: AnyPlan;
+  readonly plan: AnyPlan | Nav2Plan;
   readonly id: string;
   readonly done: Promise<Ended>;
   readonly stopMark: string;
@@ -70,9 +72,10 @@ export class Moves {
       ...refused({ code: FailureCode.OUT_OF_RANGE, reason }),
       stopMark: request.stopMark || stopMark,
     });
-    const plan = planWish(request, settings.motion);
+    const plan = request.nav2Goal ? planNav2(request.nav2Goal) : planWish(request, settings.motion);
     if ("code" in plan) return wrong(plan.reason);
-    if (request.route && !jobId) return wrong("A route is driven only as a step of a held job. Call Hold first.");
+    if ((request.route || request.nav2Goal) && !jobId)
+      return wrong("A route or a goal is driven only as a step of a held job. Call Hold first.");
     if (requestId.length > MAX_REQUEST_ID_LENGTH) {
       return wrong(`The request_id has ${requestId.length} characters. Give one of at most ${MAX_REQUEST_ID_LENGTH}.`);
     }
@@ -91,7 +94,8 @@ export class Moves {
     const job = jobId
       ? supervisor.step(jobId, work)
       : supervisor.open({ resources: ["base"], expiresAtS, stopMark: request.stopMark }, work);
-    if ("code" in job) return { ...(job === CAUSES.busy || jobId ? refused(job) : withHalt(refused(job))), stopMark };
+    if ("code" in job)
+      return { ...(job.code === FailureCode.BUSY || jobId ? refused(job) : withHalt(refused(job))), stopMark };
     const admitted = { ...job, plan, stopMark };
     if (requestId) this.#byRequestId.set(requestId, admitted);
     return this.#wait(admitted, call);
@@ -111,8 +115,13 @@ export class Moves {
     }
   }
 
-  async #run(job: Job, plan: AnyPlan, onProgress: (progress: Progress) => void): Promise<Ended> {
+  async #run(job: Job, plan: AnyPlan | Nav2Plan, onProgress: (progress: Progress) => void): Promise<Ended> {
     const { settings, sensors } = this.base;
+    if ("nav2Goal" in plan) {
+      const outcome = await navigate(this.base, job, plan, onProgress);
+      this.log.info({ job: job.id, ...plan, achieved: outcome.achieved }, outcome.failure?.reason ?? "Nav2 has ended.");
+      return { ...outcome, pose: sensors.pose };
+    }
     const behaviour = "legs" in plan ? new PathMove(plan, settings.motion) : new AxisMove(plan, settings.motion);
     if (behaviour instanceof PathMove) this.#routes.set(job.id, behaviour);
     const outcome = await driveBase(this.base, job, behaviour, onProgress).finally(() => this.#routes.delete(job.id));

@@ -20,7 +20,8 @@ export function motionHandlers(
   battery: Battery,
   stop: () => boolean,
 ): Handlers<typeof MotionService> {
-  const { settings, supervisor, sensors } = base;
+  const { settings, supervisor, sensors, nav2 } = base;
+  const isMoving = (): boolean => supervisor.isBusy || nav2.isRunning;
   const { motion } = settings;
   return {
     async move(request, call, send) {
@@ -42,11 +43,13 @@ export function motionHandlers(
       return { estop: estop.isLatched };
     },
 
-    getActivity: () => ({ moving: supervisor.isBusy, stillForS: supervisor.idleForS }),
+    getActivity: () => ({ moving: isMoving(), stillForS: nav2.isRunning ? undefined : supervisor.idleForS }),
+
+    getNav2: () => nav2.graph.state(),
 
     getSurroundings: () => ({
       ...surroundings(sensors),
-      moving: supervisor.isBusy,
+      moving: isMoving(),
       estop: estop.isLatched,
     }),
 
@@ -55,7 +58,7 @@ export function motionHandlers(
       const pose = reports[0]!.state === "ok" ? sensors.senses.odometer.latest?.pose : undefined;
       return {
         pose: pose && { xM: pose.x, yM: pose.y, yawRad: pose.yaw },
-        moving: supervisor.isBusy,
+        moving: isMoving(),
         estop: estop.isLatched,
         limits: {
           speedMS: motion.speed_m_s,

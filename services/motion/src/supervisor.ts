@@ -19,6 +19,14 @@ export const CAUSES = {
     code: FailureCode.BUSY,
     reason: "Another move is under way, and this one was not queued. Wait for its result, or call Stop.",
   },
+  nav2: {
+    code: FailureCode.BUSY,
+    reason: "Nav2 is driving the base for another program. Wait until it has arrived, or call Stop.",
+  },
+  displaced: {
+    code: FailureCode.CANCELLED,
+    reason: "Another program gave Nav2 a goal, so the robot may now be driving there. Stop ends that.",
+  },
 } satisfies Record<string, Failure>;
 
 export type Resource = "base";

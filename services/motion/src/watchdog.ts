@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger, Settings } from "@robot-control/config";
 import type { Ros } from "@robot-control/ros";
+import { Nav2Goals } from "./nav2/goals.ts";
 import { EstopButton } from "./ros/estop-button.ts";
 import { HEARTBEAT_QOS, lostTopic, subscribeToBeats, watchdogPatienceS } from "./ros/heartbeat.ts";
 import { StopWitness } from "./ros/stop-witness.ts";
@@ -26,14 +27,18 @@ const MAX_STOPPING_MS = 5000;
 const SECOND_LOOK_MS = 20;
 const MAX_WATCHED_MOVES = 100;
 
-/** Stops the base when a move's heartbeat ends without a last beat. At all other times it publishes nothing. */
+/** Stops the base when a move's heartbeat ends without a last beat. Otherwise it only holds Nav2 to the e-stop. */
 export async function startWatchdog({ settings, ros, log }: WatchdogOptions): Promise<Watchdog> {
   const { motion } = settings;
   const output = new VelocityOutput(ros, settings);
   const state = new StateFolder(ros, settings, log);
   const lost = ros.advertise("std_msgs/msg/String", lostTopic(motion), HEARTBEAT_QOS);
+  const nav2 = new Nav2Goals(ros, settings, output, log, { isLatched: () => state.has("estop") });
   // A press while motion restarts would otherwise be lost.
-  const button = new EstopButton(ros, motion.estop_topic, () => state.tryToSet("estop"));
+  const button = new EstopButton(ros, motion.estop_topic, () => {
+    nav2.stop();
+    state.tryToSet("estop");
+  });
   const timers = new Map<string, NodeJS.Timeout>();
   const patienceMs = watchdogPatienceS(motion) * 1000;
   let stopping = Promise.resolve();
@@ -42,6 +47,7 @@ export async function startWatchdog({ settings, ros, log }: WatchdogOptions): Pr
   async function stopBase(move: string, why: string): Promise<void> {
     forget(move);
     output.halt();
+    nav2.stop();
     lost.publish({ data: move });
     log.error(`${why} in mid-move, so the base was told to stop.`);
     const witness = new StopWitness(ros, motion.odom_topic);
@@ -91,6 +97,8 @@ export async function startWatchdog({ settings, ros, log }: WatchdogOptions): Pr
       beats.close();
       button.close();
       await Promise.all([stopping, ...[...timers.keys()].map((move) => stopBase(move, "The watchdog was shut down"))]);
+      await nav2.stopped();
+      nav2.close();
       lost.close();
       output.close();
     },

@@ -8,6 +8,10 @@ export const navigation = z.strictObject({
     .enum(["auto", "builtin", "nav2"])
     .default("auto")
     .describe("Who drives a trip. `auto` is Nav2 where it is active."),
+  nav2_namespace: topic("/robot1")
+    .unwrap()
+    .optional()
+    .describe("The namespace of Nav2's actions and nodes, if it has one."),
   vendor_places: path().optional().describe("The vendor's `map_mapping.yaml`. It is read, and never written."),
   robot_height_m: positive(0.5).describe("A trip passes under what is higher than this."),
   localiser_timeout_s: positive(3).describe("A localiser that is silent for this long has lost the robot."),

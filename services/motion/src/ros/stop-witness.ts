@@ -6,6 +6,8 @@ const AT_REST = 0.01;
 /** Tells from odometry when a base has let go of the velocity that it had: it stands, slows, or obeys somebody else. */
 export class StopWitness implements Closable {
   hasLetGo = false;
+  /** By the latest message. */
+  isAtRest = false;
   #first: number[] | undefined;
   readonly #odometry: Feed<"nav_msgs/msg/Odometry">;
 
@@ -27,6 +29,7 @@ export class StopWitness implements Closable {
     const first = this.#first ?? velocity;
     this.#first = first;
     const change = Math.hypot(...velocity.map((part, axis) => part - first[axis]!));
-    this.hasLetGo ||= Math.hypot(...velocity) < AT_REST || change > Math.hypot(...first) / 2;
+    this.isAtRest = Math.hypot(...velocity) < AT_REST;
+    this.hasLetGo ||= this.isAtRest || change > Math.hypot(...first) / 2;
   }
 }
