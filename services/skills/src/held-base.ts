@@ -1,5 +1,6 @@
 import { Direction, FailureCode } from "@robot-control/contracts/common";
 import type { MotionService } from "@robot-control/contracts/motion";
+import type { PlanarPose } from "@robot-control/geometry";
 import type { Route } from "@robot-control/kinematics";
 import { type Peer, ToolFailure } from "@robot-control/peers";
 import type { Client } from "@robot-control/rpc";
@@ -99,8 +100,18 @@ export class HeldBase {
     });
   }
 
+  /** Has Nav2 drive to a pose on the map. `onProgress` is given the whole distance also if it fails. */
+  async navigate({ x, y, yaw }: PlanarPose, onProgress: (doneM: number, fraction?: number) => void): Promise<void> {
+    const { hindrance } = await this.#step({ nav2Goal: { x, y, yaw } }, undefined, onProgress);
+    if (hindrance) throw new ToolFailure("blocked", hindrance);
+  }
+
   /** The call is not cancelled with the job: motion ends it, and says how far it got. */
-  async #step(request: Parameters<Motion["move"]>[0], onProgress?: (fromM: number) => void): Promise<Made> {
+  async #step(
+    request: Parameters<Motion["move"]>[0],
+    onProgress?: (fromM: number) => void,
+    onReport?: (doneM: number, fraction?: number) => void,
+  ): Promise<Made> {
     this.signal.throwIfAborted();
     const drop = new AbortController();
     const silence = setTimeout(() => drop.abort(), SILENCE_MS);
@@ -111,6 +122,10 @@ export class HeldBase {
         for await (const { event } of motion.move({ ...request, jobId: this.id } as typeof request, options)) {
           silence.refresh();
           if (request.route) doneM = event.value?.achieved?.distanceM ?? doneM;
+          onReport?.(
+            event.value?.achieved?.distanceM ?? 0,
+            event.case === "progress" ? event.value.fraction : undefined,
+          );
           if (event.case === "outcome") return event.value;
           onProgress?.(doneM);
         }

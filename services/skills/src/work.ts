@@ -5,6 +5,7 @@ import type { Goal } from "@robot-control/kinematics";
 import { answerOf, Call, type PeerContext } from "@robot-control/peers";
 import type { HeldBase } from "./held-base.ts";
 import { Driver } from "./trip/driver.ts";
+import { leadWithNav2, type Nav2Ports } from "./trip/nav2.ts";
 import type { Fix, TripPorts } from "./trip/ports.ts";
 import { makeTrip } from "./trip/trip.ts";
 
@@ -51,8 +52,26 @@ export class Work {
   }
 
   /** To the best of the goals. Gives the one that it reached. */
-  travel(goals: readonly Goal[]): Promise<Goal> {
-    return makeTrip(this.driver, goals, this.context.settings.motion);
+  async travel(goals: readonly Goal[]): Promise<Goal> {
+    const { settings } = this.context;
+    const left = await leadWithNav2(this.driver, this.#nav2Ports(), goals, settings);
+    return makeTrip(this.driver, left, settings.motion);
+  }
+
+  #nav2Ports(): Nav2Ports {
+    const { motion } = this.context.peers;
+    return {
+      isActive: async () =>
+        answerOf(await this.call().ask(motion, (client, options) => client.getNav2({}, options))).active,
+      fix: () => this.fix(true),
+      checkFix: () => this.fix(false, new Call({ signal: this.base.signal }, REVIEW_TIMEOUT_MS)),
+      navigate: (goal, onProgress) =>
+        this.base.navigate(goal, (doneM, fraction) => {
+          if (doneM > 0 || fraction !== undefined) this.driverName = "nav2";
+          onProgress(doneM, fraction);
+        }),
+      end: (cause) => this.base.release(cause),
+    };
   }
 
   #ports(): TripPorts {
