@@ -10,6 +10,7 @@ export interface RobotState {
   yaw: number;
   at_rest: boolean;
   velocity_writers: string[];
+  trail: [x: number, y: number][];
 }
 
 export interface Order {
@@ -22,11 +23,14 @@ export interface Order {
     clock_step_s?: number;
     scan_delay_s?: number;
     scan_empty?: boolean;
+    scan_stands?: boolean;
     blind_ahead_rad?: number;
     range_min_at_nearest?: boolean;
     strength?: number;
     wall_x_m?: number;
+    localiser_silent?: boolean;
   };
+  trail?: true;
   estop?: boolean;
   estop_held?: boolean;
   joystick?: number;

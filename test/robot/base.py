@@ -12,6 +12,7 @@ from geometry_msgs.msg import TransformStamped, Twist, TwistStamped
 from nav_msgs.msg import Odometry
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rooms import INNER_WALLS, range_to_walls
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import LaserScan
 from tf2_msgs.msg import TFMessage
@@ -30,6 +31,7 @@ BEAMS = 360
 MAX_RANGE_M = 12.0
 ROOM_HALF_SIZE_M = 8.0
 OLDEST_STAMP_S = 0.5
+TRAIL_STEP_M = 0.01
 
 Velocity = tuple[float, float, float]
 
@@ -47,6 +49,7 @@ class Build:
     sim_time: bool = False
     # With a second lidar, each sees its own half. The one in front has stamps that are 60 ms older.
     front_scan_topic: str = ""
+    rooms: bool = False
 
 
 @dataclass
@@ -62,6 +65,8 @@ class Faults:
     # Scans are held back for this long, with their true stamps.
     scan_delay_s: float = 0.0
     scan_empty: bool = False
+    # Fresh stamps on the ranges of the moment that this began.
+    scan_stands: bool = False
     # The beams within this angle of straight ahead give NaN.
     blind_ahead_rad: float = 0.0
     range_min_at_nearest: bool = False
@@ -69,6 +74,7 @@ class Faults:
     strength: float = 1.0
     # Where the wall in front stands, along the world's x axis.
     wall_x_m: float = ROOM_HALF_SIZE_M
+    localiser_silent: bool = False
 
 
 class Base:
@@ -77,6 +83,8 @@ class Base:
     def __init__(self, node: Node, build: Build, on_command: Callable[[Velocity], None]) -> None:
         self.faults = Faults()
         self.commanded: Velocity = (0.0, 0.0, 0.0)
+        # The true x and y of the places that it has passed.
+        self.trail = [(0.0, 0.0)]
         self._build = build
         self._on_command = on_command
         self._x = self._y = self._yaw = 0.0
@@ -84,7 +92,7 @@ class Base:
         self._target: Velocity = (0.0, 0.0, 0.0)
         self._in_transit: deque[tuple[float, Velocity]] = deque()
         self._held_scans: deque[tuple[float, LaserScan]] = deque()
-        self._reported = (0.0, 0.0, 0.0)
+        self._reported = self._scanned_from = (0.0, 0.0, 0.0)
         self._started_s = self._physics_s = time.monotonic()
 
         best_effort = QoSProfile(depth=5, reliability=ReliabilityPolicy.BEST_EFFORT)
@@ -102,7 +110,7 @@ class Base:
         if build.lidar:
             self._scan = node.create_publisher(LaserScan, "/scan", best_effort)
             latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-            mounts = [self._transform("base_link", frame, (LIDAR_AHEAD_M, 0.0, math.pi)) for frame in LIDAR_FRAMES]
+            mounts = [self.transform("base_link", frame, (LIDAR_AHEAD_M, 0.0, math.pi)) for frame in LIDAR_FRAMES]
             node.create_publisher(TFMessage, "/tf_static", latched).publish(TFMessage(transforms=mounts))
             if build.front_scan_topic:
                 self._front_scan = node.create_publisher(LaserScan, build.front_scan_topic, best_effort)
@@ -156,8 +164,10 @@ class Base:
         self._x += (forward * math.cos(self._yaw) - left * math.sin(self._yaw)) * PHYSICS_STEP_S
         self._y += (forward * math.sin(self._yaw) + left * math.cos(self._yaw)) * PHYSICS_STEP_S
         self._yaw += turn * PHYSICS_STEP_S
+        if math.dist(self.trail[-1], (self._x, self._y)) >= TRAIL_STEP_M:
+            self.trail.append((self._x, self._y))
 
-    def _transform(self, parent: str, child: str, pose: tuple[float, float, float]) -> TransformStamped:
+    def transform(self, parent: str, child: str, pose: tuple[float, float, float]) -> TransformStamped:
         message = TransformStamped(child_frame_id=child)
         message.header.frame_id = parent
         message.header.stamp = self.stamp()
@@ -172,7 +182,7 @@ class Base:
         x, y, yaw = self._reported
         if self.faults.odometry_silent:
             return
-        link = self._transform("odom", "base_link", (x + self.faults.odometry_shift_m, y, yaw))
+        link = self.transform("odom", "base_link", (x + self.faults.odometry_shift_m, y, yaw))
         message = Odometry(header=link.header, child_frame_id="base_link")
         message.pose.pose.position.x = link.transform.translation.x
         message.pose.pose.position.y = link.transform.translation.y
@@ -185,7 +195,9 @@ class Base:
     def _publish_scan(self) -> None:
         if self.faults.scan_silent or self._scan.get_subscription_count() == 0:
             return
-        x, y, yaw = self.pose()
+        if not self.faults.scan_stands:
+            self._scanned_from = self.pose()
+        x, y, yaw = self._scanned_from
         step = 2 * math.pi / BEAMS
         message = LaserScan(
             angle_min=0.0, angle_max=2 * math.pi - step, angle_increment=step, range_min=0.05, range_max=MAX_RANGE_M
@@ -229,5 +241,6 @@ class Base:
         nearest = min(
             (wall_x - origin[0]) / along_x if along_x else math.inf,
             (wall_y - origin[1]) / along_y if along_y else math.inf,
+            range_to_walls(INNER_WALLS, origin, along_x, along_y) if self._build.rooms else math.inf,
         )
         return nearest if nearest <= MAX_RANGE_M else math.inf

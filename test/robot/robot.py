@@ -2,8 +2,8 @@
 
 Each line of input is a JSON order, with any of "faults" (fields of Faults; the others are cleared), "estop",
 "estop_held" (whether to repeat true), "joystick" (a forward speed to publish) and "camera" (fields of Form, or null for
-none, as at the start). Each is answered by one "state" line. Each velocity received gives a "command" line. Times are
-CLOCK_MONOTONIC, which other processes on the machine share.
+none, as at the start). Each is answered by one "state" line, which after "trail" has the way since the last such order.
+Each velocity received gives a "command" line. Times are CLOCK_MONOTONIC, which other processes on the machine share.
 """
 
 import argparse
@@ -18,8 +18,10 @@ import rclpy
 from base import Base, Build, Faults, Velocity
 from camera import Camera, Form
 from geometry_msgs.msg import Twist
+from localiser import start_localiser
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
+from sensor_msgs.msg import BatteryState
 from std_msgs.msg import Bool
 
 
@@ -79,7 +81,10 @@ class Operator:
                 twist.linear.x = float(order["joystick"])
                 self._joystick.publish(twist)
             writers = [info.node_name for info in self._node.get_publishers_info_by_topic("/cmd_vel")]
-            report("state", x=x, y=y, yaw=yaw, at_rest=self._base.is_at_rest(), velocity_writers=writers)
+            trail = []
+            if "trail" in order:
+                trail, self._base.trail = self._base.trail, [(x, y)]
+            report("state", x=x, y=y, yaw=yaw, at_rest=self._base.is_at_rest(), velocity_writers=writers, trail=trail)
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -93,6 +98,10 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--clock-offset-s", type=float, default=0.0)
     parser.add_argument("--sim-time", action="store_true", help="publish /clock, and stamp by it")
     parser.add_argument("--front-scan-topic", default="", help="give the front half of the scan to a second lidar")
+    parser.add_argument("--rooms", action="store_true", help="stand in two rooms with a door between them")
+    parser.add_argument("--localiser", action="store_true", help="publish /map, and map to odom")
+    parser.add_argument("--keep-out", action="store_true", help="with --localiser, publish a keep-out mask")
+    parser.add_argument("--battery", action="store_true")
     return parser.parse_args()
 
 
@@ -107,10 +116,16 @@ def main() -> None:
         clock_offset_s=arguments.clock_offset_s,
         sim_time=arguments.sim_time,
         front_scan_topic=arguments.front_scan_topic,
+        rooms=arguments.rooms,
     )
     rclpy.init(args=[word for rule in arguments.remap for word in ("--ros-args", "--remap", rule)])
     node = Node("test_robot", start_parameter_services=False, enable_rosout=False)
     base = Base(node, build, report_command)
+    if arguments.localiser:
+        start_localiser(node, base, arguments.keep_out)
+    if arguments.battery:
+        battery = node.create_publisher(BatteryState, "/battery_state", 1)
+        node.create_timer(0.5, lambda: battery.publish(BatteryState(voltage=11.5, percentage=0.75)))
     operator = Operator(node, base, build)
     executor = SingleThreadedExecutor()
     executor.add_node(node)
