@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Stack, type ToolResult, until } from "./stack.ts";
+import { type Part, type Stack, type ToolResult, until } from "./stack.ts";
 import { monotonicS, type Order } from "./test-robot.ts";
 
 interface Scene {
@@ -26,10 +26,10 @@ export interface Fault {
 
 const release = (stack: Stack) => fetch(new URL("/estop/release", stack.url), { method: "POST" });
 const wake = (stack: Stack) => stack.signal("motion", "SIGCONT");
-const broken = (faults: Order["faults"]): Pick<Fault, "cause"> => ({
+export const broken = (faults: Order["faults"]): Pick<Fault, "cause"> => ({
   cause: ({ stack }) => stack.robot.order({ faults }),
 });
-const signalled = (part: "motion" | "mcp", signal: NodeJS.Signals): Pick<Fault, "cause" | "mend"> => ({
+export const signalled = (part: Part, signal: NodeJS.Signals): Pick<Fault, "cause" | "mend"> => ({
   cause: ({ stack }) => stack.signal(part, signal),
   mend: (stack) => stack.ended(part),
 });
@@ -103,15 +103,26 @@ export interface Stopped {
   result: ToolResult | undefined;
 }
 
-/** Causes a fault while the base cruises, and follows the move to its end. */
-export async function driveInto(fault: Fault, stack: Stack): Promise<Stopped> {
+/** Causes a fault while the base cruises along x, and follows the call to its end. That is a long `Move` by default. */
+export async function driveInto(
+  fault: Fault,
+  stack: Stack,
+  call?: [tool: string, args: Record<string, unknown>],
+): Promise<Stopped> {
   const { robot } = stack;
   const [caller, bystander, start] = await Promise.all([stack.connect(), stack.connect(), robot.order()]);
   const direction = start.x > 1 && fault.name !== "an obstacle" ? "backward" : "forward";
   const travelM = async (): Promise<number> => Math.abs((await robot.order()).x - start.x);
   const cancel = new AbortController();
   let early: ToolResult | undefined;
-  const moving = caller.call("Move", { direction, distance: LONG_DRIVE_M }, { signal: cancel.signal }).then(
+  const [tool, args] = call ?? ["Move", { direction, distance: LONG_DRIVE_M }];
+  const toTheEnd = async (): Promise<ToolResult> => {
+    let result = await caller.call(tool, args, { signal: cancel.signal });
+    while (result.execution_result === "running")
+      result = await caller.call("WaitJob", { job_id: result.job_id }, { signal: cancel.signal });
+    return result;
+  };
+  const moving = toTheEnd().then(
     (result) => (early = result),
     () => undefined,
   );

@@ -37,7 +37,7 @@ export interface ToolResult {
   [field: string]: unknown;
 }
 
-export type Part = "motion" | "watchdog" | "mcp" | "up";
+export type Part = "motion" | "watchdog" | "mcp" | "world" | "skills" | "up";
 
 const isAlive = (child: ChildProcess | undefined): child is ChildProcess =>
   child !== undefined && child.exitCode === null && child.signalCode === null;
@@ -131,6 +131,13 @@ export class Stack {
     const child = this.#children.get(part)!;
     await until(`${part} has ended`, () => !isAlive(child));
     return child.exitCode;
+  }
+
+  /** Shuts down those that run. */
+  async end(...parts: Part[]): Promise<void> {
+    const running = parts.filter((part) => isAlive(this.#children.get(part)));
+    for (const part of running) this.signal(part, "SIGTERM");
+    await Promise.all(running.map((part) => this.ended(part)));
   }
 
   /** What a command prints, whatever its exit status. */
