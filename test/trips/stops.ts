@@ -16,7 +16,6 @@ const CHANGES: Record<Driver, Record<string, Partial<Fault>>> = {
   nav2: {
     "an obstacle": { mend: restartMotion },
     "a stall": { told: { code: "stalled", words: "no progress" } },
-    "SIGSTOP to motion, until its caller gives up": { told: { code: "timeout", words: "motion service" } },
   },
 };
 

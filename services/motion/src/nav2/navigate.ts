@@ -121,7 +121,7 @@ async function supervise(
       // A Nav2 that is paused ends its goal, and sends no zero.
       else if (escort.isMoving) output.halt();
 
-      if (nowS - reportedAtS < PROGRESS_PERIOD_S) continue;
+      if (stopped || nowS - reportedAtS < PROGRESS_PERIOD_S) continue;
       reportedAtS = nowS;
       const { achieved } = escort.outcome;
       const fraction = heard.leftM > 0 ? achieved.distanceM / (achieved.distanceM + heard.leftM) : 0;

@@ -76,26 +76,23 @@ async function choose(
 }
 
 /** Nav2 may drive on by odometry when the localiser has gone, so the fix is checked all the way. */
-async function follow(driver: Driver, nav2: Nav2Ports, goal: PlanarPose): Promise<void> {
-  let [countedM, isChecking, isOver] = [0, false, false];
-  await nav2
-    .navigate(goal, (doneM, fraction) => {
-      driver.travelledM += doneM - countedM;
-      // Our depth does not look for drops on Nav2's way.
-      driver.unwatchedM += doneM - countedM;
-      countedM = doneM;
-      if (fraction === undefined) return;
-      driver.ports.report(fraction, `Nav2 is driving, and has come ${doneM.toFixed(1)} m.`);
-      if (isChecking) return;
-      isChecking = true;
-      nav2.checkFix().then(
-        () => (isChecking = false),
-        // Motion knows more of a fault in odometry, and ends the step itself.
-        (cause) => {
-          if (isOver || cause.code === "stale_odometry") isChecking = false;
-          else void nav2.end(cause);
-        },
-      );
-    })
-    .finally(() => (isOver = true));
+function follow(driver: Driver, nav2: Nav2Ports, goal: PlanarPose): Promise<void> {
+  let [countedM, isChecking] = [0, false];
+  let lost: ToolFailure | undefined;
+  return nav2.navigate(goal, (doneM, fraction) => {
+    driver.travelledM += doneM - countedM;
+    // Our depth does not look for drops on Nav2's way.
+    driver.unwatchedM += doneM - countedM;
+    countedM = doneM;
+    if (fraction === undefined) return;
+    driver.ports.report(fraction, `Nav2 is driving, and has come ${doneM.toFixed(1)} m.`);
+    // Only on a report: motion sends none once it has a cause of its own, which is then the truer one.
+    if (lost) void nav2.end(lost);
+    if (isChecking) return;
+    isChecking = true;
+    nav2.checkFix().then(
+      () => (isChecking = false),
+      (cause) => (lost = cause),
+    );
+  });
 }
