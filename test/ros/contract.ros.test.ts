@@ -105,7 +105,7 @@ function contract(makeNodes: () => Promise<Ros[]>) {
   test("the graph shows each endpoint's node, type and QoS, until it closes", async () => {
     const stop = chatter("/shown", bestEffort);
     const subscription = listen("/shown", bestEffort);
-    const endpoint = { type: STRING, reliable: false, latched: false };
+    const endpoint = { id: expect.any(String), type: STRING, reliable: false, latched: false };
     await expect.poll(() => listener.publishersOf("/shown")).toEqual([{ node: "talker", ...endpoint }]);
     await expect.poll(() => talker.subscribersOf("/shown")).toEqual([{ node: "listener", ...endpoint }]);
     expect(listener.topics()).toContain("/shown");
