@@ -20,7 +20,7 @@ export class FloorMap {
   readonly sensed: SensedMap;
   map: PublishedMap | undefined;
   keepOut: PublishedMap | undefined;
-  /** Whether depth has ever shown the floor. */
+  /** Whether any depth has come, be it only of a wall. */
   hasDepth = false;
   readonly #floor = new FloorPlane();
 
@@ -49,8 +49,8 @@ export class FloorMap {
     const step = Math.ceil(view.depthsM.length / FLOOR_SAMPLES) | 1;
     const samples = Array.from({ length: view.depthsM.length / step }, (_, at) => at * step);
     const floor = this.#floor.update(samples.filter((at) => view.depthsM[at]).map((at) => view.pointAt(at)));
-    if (!floor) return;
     this.hasDepth = true;
+    if (!floor) return;
     markDepth(this.sensed, view, floor, pose, {
       footprint: this.footprint,
       heightM: this.settings.navigation.robot_height_m,

@@ -65,9 +65,11 @@ export function planRoute(floor: FloorMap, start: PlanarPose, goals: readonly Go
     if (typeof way === "object") return { route: { start, legs: joined(way.legs) }, goal: way.goal };
     if (way === "cut off" && !leeway.isRoomy) break;
   }
+  const steers = floor.hasDepth && floor.settings.motion.drive === "ackermann";
+  const hint = steers ? " It backs only over floor that it has seen, so LookAround or another heading may help." : "";
   throw noRoute(
     space.gapAt(start) < space.passingM
       ? "The robot stands too near an obstacle or a keep-out zone to set off. Drive it clear with Move."
-      : "No way that the robot fits leads there. GetMap shows what is in the way.",
+      : `No way that the robot fits leads there. GetMap shows what is in the way.${hint}`,
   );
 }

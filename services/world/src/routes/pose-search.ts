@@ -7,9 +7,8 @@ import { arcLineArc, arcRadiusOf, changeCost, endings, smallMoves } from "./mano
 import { roundedLines } from "./rounded-lines.ts";
 import type { Space, Way } from "./space.ts";
 
-const STEP_M = 0.12;
-/** Poses within one of these count as the same. */
-const [BIN_M, BINS_IN_A_TURN] = [0.08, 36];
+/** Poses within one bin count as the same. The roomy search is coarser, so that it gets farther out of a dead end. */
+const GRAINS = { fine: { stepM: 0.12, binM: 0.08, headings: 36 }, coarse: { stepM: 0.2, binM: 0.15, headings: 20 } };
 /** The search trusts the field this much more than its own costs, which makes it quick and a little wasteful. */
 const HASTE = 1.4;
 const MAX_EXPANSIONS = 12_000;
@@ -31,9 +30,9 @@ function nodesTo(node: Node): Node[] {
   return nodes.reverse();
 }
 
-function binOf({ x, y, yaw }: PlanarPose): number {
-  const heading = (Math.round((yaw * BINS_IN_A_TURN) / (2 * Math.PI)) % BINS_IN_A_TURN) + BINS_IN_A_TURN;
-  return (Math.round(x / BIN_M) * 2 ** 20 + Math.round(y / BIN_M)) * BINS_IN_A_TURN + (heading % BINS_IN_A_TURN);
+function binOf({ x, y, yaw }: PlanarPose, { binM, headings }: typeof GRAINS.fine): number {
+  const heading = (Math.round((yaw * headings) / (2 * Math.PI)) % headings) + headings;
+  return (Math.round(x / binM) * 2 ** 20 + Math.round(y / binM)) * headings + (heading % headings);
 }
 
 /** The cheapest of these that fits and costs less than `limit`. */
@@ -88,11 +87,12 @@ export function searchPoses(
   headStart: readonly Leg[] = [],
 ): Way | undefined {
   const { motion } = space.floor.settings;
-  const moves = smallMoves(motion, STEP_M);
+  const grain = space.leeway.isRoomy ? GRAINS.coarse : GRAINS.fine;
+  const moves = smallMoves(motion, grain.stepM);
   const [queue, costs] = [new FlatQueue<Node>(), new Map<number, number>()];
   function offer(before: Node, leg: Leg): Node | undefined {
     const pose = movedBy(before.pose, along(leg.course, leg.amount));
-    const [bin, least] = [binOf(pose), before.cost + changeCost([leg], before.leg)];
+    const [bin, least] = [binOf(pose, grain), before.cost + changeCost([leg], before.leg)];
     const known = costs.get(bin) ?? Infinity;
     const cost = least < known ? least + space.costOf(before.pose, [leg]) : Infinity;
     const rest = cost < known ? field.costAt(pose) : Infinity;
@@ -112,7 +112,7 @@ export function searchPoses(
   for (let expansions = 0; expansions < limit && queue.length > 0; expansions++) {
     const node = queue.pop()!;
     const { pose, cost } = node;
-    if (cost > (costs.get(binOf(pose)) ?? Infinity) || cost >= (best?.cost ?? Infinity)) continue;
+    if (cost > (costs.get(binOf(pose, grain)) ?? Infinity) || cost >= (best?.cost ?? Infinity)) continue;
     const consider = (ways: Leg[][], goal: Goal): void => {
       const before = cost + (goal.penaltyM ?? 0);
       const ending = cheapest(space, pose, ways, (best?.cost ?? Infinity) - before, node.leg);

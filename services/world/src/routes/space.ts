@@ -57,7 +57,7 @@ export class Space {
   constructor(
     readonly floor: FloorMap,
     readonly start: PlanarPose,
-    private readonly leeway: Leeway = {},
+    readonly leeway: Leeway = {},
   ) {
     const gapM = floor.settings.motion.obstacle_gap_m;
     this.passingM = Math.max(PASSING_SHARE * gapM, 2 * LEAST_GAP_M);
