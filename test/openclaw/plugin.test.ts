@@ -178,4 +178,17 @@ describeWithOpenClaw("the plugin, in the real OpenClaw", () => {
     await expect.poll(openclaw.log).toContain("not sent to whatsapp: the phone is offline");
     expect(openclaw.log()).not.toContain(token);
   }, 180_000);
+
+  test("the plugin waits for a trip to end; and with Move and Rotate denied, no tool drives", async () => {
+    await restartRobot({ jobs: { wait_s: 0.5 } });
+    model.play([["GoTo", { x: 0.4, y: 0 }]], "NO_REPLY");
+    await openclaw.turn("Go ahead a little.");
+    expect(robot.calls[0]).toMatchObject({ tool: "GoTo", result: { execution_result: "running" } });
+    expect(robot.calls.at(-1)).toMatchObject({ tool: "WaitJob", result: { execution_result: "success" } });
+
+    await openclaw.run("config", "set", "tools.deny", '["Move", "Rotate"]');
+    await expect.poll(async () => (await openclaw.invoke("Move", {})).status, { timeout: 60_000, interval: 500 }).toBe(404);
+    expect((await openclaw.invoke("GoTo", { x: 0.1, y: 0 })).status).toBe(404);
+    expect((await openclaw.invoke("GetMapMapping")).status).toBe(200);
+  }, 180_000);
 });

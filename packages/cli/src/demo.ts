@@ -17,7 +17,6 @@ const SCENARIO: [tool: string, args: Record<string, string | number>][] = [
   ["GetPlacePoint", { query: "place to the right of the yellow block on the table" }],
   ["Move", { direction: "forward", distance: 0.3 }],
   ["Approach", { query: "orange ball" }],
-  ["Navigation", { location: "start" }],
 ];
 
 /** A flat object or list stays on one line, so that the whole demo fits a screen or two. */

@@ -7,7 +7,7 @@ const driving = toolNames.filter((name) => tools[name].moves?.includes("base"));
 
 test("a host that denies both Move and Rotate gets no tool that drives", () => {
   const guest = { tools: { deny: ["Rotate"] } };
-  expect(denied({ tools: { deny: ["move", " Rotate"] } })).toEqual(driving);
+  expect(denied({ tools: { deny: ["mov*", " Rotate", "group:("] } })).toEqual(driving);
   expect(denied({ tools: { deny: ["Move"] }, agents: { list: [{ id: "guest", ...guest }] } }, "guest")).toEqual(
     driving,
   );

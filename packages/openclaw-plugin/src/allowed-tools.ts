@@ -4,10 +4,9 @@ interface Policy {
   tools?: { deny?: unknown };
 }
 
-function deniesDriving(policy: Policy | undefined): boolean {
-  const denied = [policy?.tools?.deny].flat().map((name) => String(name).trim().toLowerCase());
-  return denied.includes("move") && denied.includes("rotate");
-}
+/** As the host reads an entry: in any letter case, and with `*` for any letters. */
+const covers = (entry: unknown, name: string): boolean =>
+  new RegExp(`^${String(entry).trim().replace(/[^\w*]/g, "\\$&").replace(/\*+/g, ".*")}$`, "i").test(name);
 
 /**
  * Move and Rotate were once all that drove, so an owner who denied both meant that the agent must not drive.
@@ -19,5 +18,6 @@ export function isAllowed(name: ToolName, config: unknown, agentId: string | und
   };
   const own = agents?.entries?.[agentId ?? ""] ?? agents?.list?.find(({ id }) => id === agentId);
   const deny = [global, own].flatMap((policy) => policy?.tools?.deny ?? []);
-  return !(tools[name].moves?.includes("base") && deniesDriving({ tools: { deny } }));
+  const isGrounded = ["Move", "Rotate"].every((tool) => deny.some((entry) => covers(entry, tool)));
+  return !(isGrounded && tools[name].moves?.includes("base"));
 }

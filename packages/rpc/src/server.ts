@@ -99,8 +99,8 @@ function adapt(method: DescMethod, handler: AnyHandler, options: ServeOptions): 
     }
   }
   const operation = { kind: "grpc_server", name: `${method.parent.typeName}/${method.name}` } as const;
-  // Those that only read a state are asked all the time.
-  const level = method.name.startsWith("Get") ? "debug" : "info";
+  // Those that only read a state, or keep something going, are called all the time.
+  const level = /^(Get|Watch|Listen|Renew|Steer)/.test(method.name) ? "debug" : "info";
   function run(call: Call, send?: (response: object) => void): Promise<object> {
     const activity = begin(
       operation,
