@@ -23,9 +23,13 @@ describeWithOpenClaw("the plugin, in the real OpenClaw", () => {
   let spokenFile: string;
 
   /** Back at the start pose, and on the same port. So every test also shows that the plugin reconnects. */
-  async function restartRobot() {
+  async function restartRobot(more: Parameters<typeof startSimSuite>[0] = {}) {
     await robot?.close();
-    robot = await startSimSuite({ mcp: { port, token }, tts: { enabled: true, command: ["tee", "-a", spokenFile] } });
+    robot = await startSimSuite({
+      ...more,
+      mcp: { port, token },
+      tts: { enabled: true, command: ["tee", "-a", spokenFile] },
+    });
   }
   const moves = () => robot.calls.filter(({ tool }) => tool === "Move").map(({ result }) => result.code ?? "success");
   const yawDeg = () => (robot.sim.truePose().yaw * 180) / Math.PI;
@@ -187,7 +191,9 @@ describeWithOpenClaw("the plugin, in the real OpenClaw", () => {
     expect(robot.calls.at(-1)).toMatchObject({ tool: "WaitJob", result: { execution_result: "success" } });
 
     await openclaw.run("config", "set", "tools.deny", '["Move", "Rotate"]');
-    await expect.poll(async () => (await openclaw.invoke("Move", {})).status, { timeout: 60_000, interval: 500 }).toBe(404);
+    await expect
+      .poll(async () => (await openclaw.invoke("Move", {})).status, { timeout: 60_000, interval: 500 })
+      .toBe(404);
     expect((await openclaw.invoke("GoTo", { x: 0.1, y: 0 })).status).toBe(404);
     expect((await openclaw.invoke("GetMapMapping")).status).toBe(200);
   }, 180_000);

@@ -6,7 +6,13 @@ interface Policy {
 
 /** As the host reads an entry: in any letter case, and with `*` for any letters. */
 const covers = (entry: unknown, name: string): boolean =>
-  new RegExp(`^${String(entry).trim().replace(/[^\w*]/g, "\\$&").replace(/\*+/g, ".*")}$`, "i").test(name);
+  new RegExp(
+    `^${String(entry)
+      .trim()
+      .replace(/[^\w*]/g, "\\$&")
+      .replace(/\*+/g, ".*")}$`,
+    "i",
+  ).test(name);
 
 /**
  * Move and Rotate were once all that drove, so an owner who denied both meant that the agent must not drive.

@@ -63,7 +63,15 @@ test("a tool that is turned off is not listed, and a call says why", async () =>
   const robot = await scriptedRobot({ mcp: { disabled_tools: ["move"] } });
   const names = (await robot.client.listTools()).tools.map(({ name }) => name);
   expect(names).not.toContain("Move");
-  expect(names.slice(0, 7)).toEqual(["SeeWhat", "GetBbox", "GetPlacePoint", "Stop", "GetStatus", "Rotate", "GetTargetDist"]);
+  expect(names.slice(0, 7)).toEqual([
+    "SeeWhat",
+    "GetBbox",
+    "GetPlacePoint",
+    "Stop",
+    "GetStatus",
+    "Rotate",
+    "GetTargetDist",
+  ]);
   await expect(robot.call("Move")).rejects.toThrow("turned off in mcp.disabled_tools");
   await expect(robot.call("TTS")).rejects.toThrow("--tts");
   await expect(robot.call("GetBox")).rejects.toThrow("Did you mean GetBbox?");
