@@ -121,3 +121,19 @@ test("a goal in the table, an unknown place and a lost localiser each get their 
   expect(await ended("Navigation", { location: "here" })).toMatchObject({ code: "not_localised" });
   expect(await ended("GoTo", { x: 0, y: 0, frame: "map" })).toMatchObject({ code: "not_localised" });
 });
+
+test("a robot with no lidar makes no trip, and still keeps places", async () => {
+  const bare = await startSimSuite(
+    { sim: { lidar: false, localiser: false }, motion: { lidar: "none" } },
+    { sim: true, camera: false },
+  );
+  onTestFinished(() => bare.close());
+  expect(await bare.call("GoTo", { x: 0.3, y: 0 })).toMatchObject({
+    code: "stale_scan",
+    reason: expect.stringContaining("needs a lidar"),
+  });
+  expect(await bare.call("RecordMapLocation", { name: "here" })).toMatchObject({
+    place: { frame: "odom" },
+    reason: expect.stringContaining("no map"),
+  });
+});

@@ -56,7 +56,12 @@ export function jobHandlers({ supervisor, sensors }: BaseParts, moves: Moves): J
         const { senses, run, pose } = sensors;
         if (!pose || pose === last || (!supervisor.isBusy && clockS() > listensUntilS)) continue;
         last = pose;
-        send({ ...baseNews(senses, told), odometryRun: run.id, start: run.start });
+        send({
+          ...baseNews(senses, told),
+          odometryRun: run.id,
+          start: run.start,
+          lacksLidar: sensors.lidar() === "none",
+        });
       }
     },
 

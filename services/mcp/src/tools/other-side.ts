@@ -6,6 +6,8 @@ import { degrees, metres } from "./units.ts";
 
 /** The point ends this far inside the arm's reach, which allows for a trip's own error. */
 const INSIDE_M = 0.035;
+/** The spot is worth having without this advice, so a base that is slow to answer is not waited for. */
+const FIX_TIMEOUT_MS = 2500;
 
 /** Where to drive so that the arm reaches a point, if a route leads to such a side. */
 export async function otherSide(
@@ -16,7 +18,9 @@ export async function otherSide(
   if (peers.motion.offReason || point.z < arm.reach_min_z_m || point.z > arm.reach_max_z_m) return undefined;
   try {
     const { fix } = answerOf(
-      await call.ask(peers.world, (world, options) => world.getFix({ forDriving: true }, options)),
+      await call.ask(peers.world, (world, options) =>
+        world.getFix({ forDriving: true }, { ...options, timeoutMs: FIX_TIMEOUT_MS }),
+      ),
     );
     const from = fix!.pose!;
     const { x, y } = movedBy(from, { x: point.x, y: point.y, yaw: 0 });

@@ -27,6 +27,7 @@ export class Whereabouts extends EventEmitter<{ fix: [Fix] }> {
   #problem: Refusal | undefined;
   #heardAtS = 0;
   #scannedAtS = 0;
+  #lacksLidar = false;
   #leaps = 0;
   #floor: { reference: string; map: FloorMap } | undefined;
   readonly #closing = new AbortController();
@@ -49,12 +50,11 @@ export class Whereabouts extends EventEmitter<{ fix: [Fix] }> {
   /** From news that comes after this call. */
   async fresh(signal: AbortSignal, needsScan = false): Promise<Fix> {
     const askedAtS = clockS();
-    const { sensor_wait_s, odom_topic, lidar } = this.settings.motion;
+    const { sensor_wait_s, odom_topic } = this.settings.motion;
     const noLidar = new Refusal(
       FailureCode.STALE_SCAN,
       "A trip needs a lidar, and no usable scan arrives. GetStatus says why. Move works without one.",
     );
-    if (needsScan && lidar === "none") throw noLidar;
     for (let listenedAtS = 0; ; await sleep(POLL_MS, undefined, { signal })) {
       if (clockS() - listenedAtS > LISTEN_PERIOD_MS / 1000) {
         listenedAtS = clockS();
@@ -62,6 +62,7 @@ export class Whereabouts extends EventEmitter<{ fix: [Fix] }> {
         await this.peers.motion.use((motion) => motion.listen({}, { timeoutMs: LISTEN_PERIOD_MS, signal }));
       }
       const isHeard = this.#heardAtS > askedAtS;
+      if (isHeard && needsScan && this.#lacksLidar) throw noLidar;
       if (isHeard && (!needsScan || this.#problem || this.#scannedAtS > askedAtS)) return this.latest();
       if (clockS() - askedAtS < sensor_wait_s + LISTEN_PERIOD_MS / 1000) continue;
       throw isHeard
@@ -113,7 +114,7 @@ export class Whereabouts extends EventEmitter<{ fix: [Fix] }> {
   #hear(news: WatchBaseResponse): void {
     this.localiser?.listen();
     if (this.localiser && !this.localiser.isDecided) return;
-    this.#heardAtS = clockS();
+    [this.#heardAtS, this.#lacksLidar] = [clockS(), news.lacksLidar];
     try {
       this.#place(news);
       this.#problem = undefined;
