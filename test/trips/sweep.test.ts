@@ -10,7 +10,7 @@ import { tripInRoom } from "./sweep.ts";
 test.each([
   ["differential", [1, 9, 13, 15, 31, 46, 54]],
   ["holonomic", [3, 19, 41, 53]],
-  ["ackermann", [3, 12, 29, 35, 40, 188]],
+  ["ackermann", [3, 12, 29, 35, 188, 1070]],
 ] as const)(
   "a %s base arrives, or says that there is no route, and touches nothing",
   { timeout: 180_000 },

@@ -1,12 +1,15 @@
 // Looking round, remembering, finding and approaching, through MCP on `up --sim`.
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { settingsWith } from "@robot-control/config";
 import { apart, movedBy } from "@robot-control/kinematics";
 import { DEFAULT_WORLD, type Solid } from "@robot-control/sim";
 import { callToEnd } from "@robot-control/tools/client";
+import { isDownloaded } from "@robot-control/vision";
 import { expect, onTestFinished, test } from "vitest";
 import { runCli, scratchFolder } from "../support/cli.ts";
 import { freePort } from "../support/free-port.ts";
+import { describeNeeding } from "../support/needs.ts";
 import { startSimSuite } from "../support/sim-suite.ts";
 
 const SLOW = { timeout: 240_000 };
@@ -48,6 +51,10 @@ test(
     expect(recalled).toMatchObject({ execution_result: "success", age_s: expect.any(Number) });
     expect(robot.errorOf(recalled, solid("white cylinder"))).toBeLessThan(0.1);
     expect(robot.sim.truePose()).toEqual({ x: 0, y: 0, yaw: 0 });
+
+    expect((await robot.call("Recall", { query: "ball" })).reason).toMatch(
+      /green ball.*orange ball|orange ball.*green ball/,
+    );
 
     const named = async (colour: string) =>
       (await robot.call("GetMap")).things.filter(({ description }: { description: string }) =>
@@ -107,3 +114,18 @@ test(
     expect((await robot.call("Rotate", { angle: 20 })).reason).toMatch(/along an arc of 0.[12]/);
   },
 );
+
+describeNeeding(
+  isDownloaded(settingsWith().vision.detector),
+  "This needs the default detector. Run: npx robot_control models download",
+)("with the default detector", () => {
+  test("a look-alike ahead does not end the search", SLOW, async () => {
+    const robot = await start({ vision: {} });
+    await expect
+      .poll(async () => (await robot.call("GetStatus")).vision.detector_state, { timeout: 120_000, interval: 500 })
+      .toBe("ready");
+    const found = await robot.call("Find", { query: "orange ball" });
+    expect(found).toMatchObject({ execution_result: "success" });
+    expect(robot.errorOf(found, solid("orange ball"))).toBeLessThan(0.1);
+  });
+});

@@ -12,6 +12,8 @@ export interface Finding {
   frame: Frame;
   /** `not_found` or `unsure`. */
   miss?: ToolFailure | undefined;
+  /** With `unsure`, if nothing fits clearly, so that the thing may well be elsewhere: how well the best one does. */
+  weakFit?: number | undefined;
   /** The match and then the other matches; or with a miss, the candidates. */
   things: Sighting[];
   uncheckedWords: string[];
@@ -29,6 +31,7 @@ export interface VisionAnswer {
   query?: string;
   failure?: Failure | undefined;
   match?: Seen | undefined;
+  weakFit?: number | undefined;
   otherMatches: Seen[];
   candidates: Seen[];
   uncheckedWords: string[];
@@ -54,7 +57,7 @@ export async function findingOf(
     seen.map(({ box }) => box!),
     miss !== undefined,
   );
-  return { frame, miss, things: await things, uncheckedWords, note };
+  return { frame, miss, weakFit: answer.weakFit, things: await things, uncheckedWords, note };
 }
 
 async function findIn(

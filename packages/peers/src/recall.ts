@@ -20,7 +20,7 @@ export async function recall(
   watcher: Watcher = {},
 ): Promise<Recollection> {
   const { world } = context.peers;
-  const { viewIds, elsewhere } = answerOf(
+  const { viewIds, alike, elsewhere } = answerOf(
     await call.ask(world, (client, options) => client.getViews({ query }, options)),
   );
   let best: { frame: Frame; answer: VisionAnswer; ageS: number; seenFrom: FloorPose } | undefined;
@@ -48,13 +48,19 @@ export async function recall(
     const reasons = [
       wasGone
         ? "It was seen, but a later look showed that it is gone from there."
-        : `Nothing fits in the ${searched} remembered views that were searched.`,
+        : `Nothing that was seen before fits. Views searched: ${searched}.`,
       searched < viewIds.length && `There was no time for ${viewIds.length - searched} older ones.`,
       elsewhere > 0 && `${elsewhere} more belong to a map or a run of odometry that is not there now.`,
       "Find looks for it.",
     ];
     throw new ToolFailure("not_found", reasons.filter(Boolean).join(" "));
   }
+  const kindOf = (description: string): string => description.split(",")[0]!;
+  const { match, otherMatches, note } = best.answer;
+  const shown = [match ?? [], otherMatches].flat().map(({ description }) => kindOf(description));
+  const others = [...new Set(alike.map(kindOf))].filter((kind) => !shown.includes(kind));
+  if (match && others.length > 0 && alike.length > shown.length)
+    best.answer.note = `${note} Other views show: ${others.join("; ")}.`.trim();
   watcher.onFrame?.(best.frame);
   return {
     finding: await findingOf(best.frame, best.answer, call, context, watcher),

@@ -23,6 +23,7 @@ export interface Answer {
   /** For a plural, which is unsure as it names no one thing: each of its things. It is not sent. */
   members?: Candidate[] | undefined;
   note?: string;
+  weakFit?: number | undefined;
 }
 
 export interface PointAnswer {

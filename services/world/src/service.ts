@@ -96,7 +96,11 @@ export function worldHandlers({
         if (!whereabouts.floor.sensed.isMarked) await orFailure(() => whereabouts.fresh(signal, true));
         const usable = places.list(fix).places.filter(({ problem }) => !problem);
         const things = memory.views.things(fix).slice(0, MAX_DRAWN_THINGS);
-        const labels = usable.map(({ name, symbol, pose }) => ({ label: symbol || name, at: pose }));
+        // The picture's font has only ASCII.
+        const labels = usable.map(({ name, symbol, pose }) => ({
+          label: /^[ -~]{1,16}$/.test(name) ? name : symbol,
+          at: pose,
+        }));
         const picture = await drawMap(
           whereabouts.floor,
           fix.pose,
@@ -114,8 +118,8 @@ export function worldHandlers({
     getViews: ({ query }, { signal }) =>
       orFailure(async () => {
         const fix = await whereabouts.fresh(signal);
-        const viewIds = memory.views.likeliest(query, fix);
-        return { viewIds, elsewhere: memory.views.all.length - viewIds.length };
+        const { viewIds, alike } = memory.views.likeliest(query, fix);
+        return { viewIds, alike, elsewhere: memory.views.all.length - viewIds.length };
       }),
 
     getView: ({ viewId, things }) =>

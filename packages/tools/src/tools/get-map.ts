@@ -15,7 +15,7 @@ export const GetMap = {
     frame: frameOfPoses.describe("The frame of the picture's grid, and of all poses and positions here."),
     pose: pose.describe("The robot's."),
     metres_per_pixel: z.number().describe("The picture's scale."),
-    places: z.array(place).describe("The picture shows their symbols."),
+    places: z.array(place).describe("The picture shows their names, or else their symbols."),
     things: z
       .array(z.object({ number: z.number(), description: z.string(), x: z.number(), y: z.number(), age_s: z.number() }))
       .describe("What was seen, and not since seen to be gone."),

@@ -15,6 +15,6 @@ export const handle: Handler<"Recall"> = async ({ query }, call, context) => {
     painter,
   );
   const { result, picture } = reportFinding(finding, await painter.picture, false);
-  const reason = `In a picture from ${Math.round(ageS)} s ago. ${result.reason} It may have been moved since.`;
+  const reason = `In a picture from ${Math.round(ageS)} s ago. ${result.reason}${finding.miss ? "" : " It may have been moved since."}`;
   return { result: { ...result, reason, age_s: Math.round(ageS) }, picture };
 };

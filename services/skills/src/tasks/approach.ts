@@ -48,6 +48,6 @@ export const approach =
     findings.finding = { ...seen.finding, things: [{ ...match!, position }] };
     if (gapTo(thing, { yaw: 0, ...findings.trip.goal } as typeof pose, footprint) > target.standoffM + SHORT_M)
       findings.notes.push(
-        "Something is in the way, such as what it lies on, so this is as near as the robot can come.",
+        "The robot keeps a safety gap to it, and to whatever it lies on or behind, so it can come no nearer.",
       );
   };

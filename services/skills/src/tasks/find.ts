@@ -4,7 +4,7 @@ import { apart, movedBy } from "@robot-control/kinematics";
 import { type Finding, findThing, type Recollection, recall, ToolFailure } from "@robot-control/peers";
 import { face } from "../trip/face.ts";
 import type { Work } from "../work.ts";
-import { isCutOff, turnRound, widthOfView } from "./round.ts";
+import { turnRound, widthOfView } from "./round.ts";
 import type { Findings, Task } from "./task.ts";
 
 /** Searching old views is worth no more time than looking round takes. */
@@ -57,7 +57,7 @@ async function remembered(work: Work, query: string): Promise<Recollection | und
   }
 }
 
-/** Ends as soon as vision has found the thing or is unsure. */
+/** Ahead, where it was last seen, and then all round. */
 async function* looks(work: Work, query: string, findings: Findings): AsyncGenerator<Seen> {
   const first = await look(work, { query }, findings);
   yield first;
@@ -80,19 +80,29 @@ async function* looks(work: Work, query: string, findings: Findings): AsyncGener
     yield await look(work, { query }, findings);
 }
 
-/** The likeliest candidate is a strip at the picture's side, which the view beside this one shows better. */
-const isSliver = ({ frame, things: [first] }: Finding): boolean =>
-  first !== undefined && isCutOff(first, frame) && first.box.x2 - first.box.x1 < frame.width / 4;
-
 /** Throws unless it has a match. What vision was unsure of is then in `findings`. */
 export async function search(work: Work, { query, objectId }: Target, findings: Findings): Promise<Seen> {
   if (objectId) return look(work, { objectId }, findings);
+  let likeliest: Seen | undefined;
   for await (const seen of looks(work, query, findings)) {
-    const { miss } = seen.finding;
-    if (miss?.code === "unsure" && !isSliver(seen.finding)) throw miss;
+    const { miss, weakFit } = seen.finding;
     if (!miss) return seen;
+    // No other view would settle a word that nothing can check, or which of two things is meant.
+    if (miss.code === "unsure" && weakFit === undefined) throw miss;
+    if ((weakFit ?? -1) > (likeliest?.finding.weakFit ?? -1)) likeliest = seen;
   }
-  findings.finding = { ...findings.finding!, things: [] };
+  if (likeliest) {
+    const position = likeliest.finding.things[0]?.position;
+    await face(work.driver, position ? placeOf(likeliest, position) : likeliest.pose.yaw, work.context.settings.motion);
+    const again = await look(work, { query }, findings);
+    if (!again.finding.miss) return again;
+    if (again.finding.miss.code === "unsure") {
+      findings.notes.push(
+        "This is the likeliest of the views all round. If it is not here either, LookAround shows you all of them.",
+      );
+      throw again.finding.miss;
+    }
+  }
   throw new ToolFailure(
     "not_found",
     `Nothing fits "${query.slice(0, 80)}" in any direction from here. Go elsewhere, or use other words.`,

@@ -6,7 +6,7 @@ import type { Task } from "./task.ts";
 export const goTo =
   ({ x, y, yaw, frame }: GoTo): Task =>
   async (work, findings) => {
-    findings.trip = { isOnMap: frame === GoalFrame.MAP };
+    findings.trip = {};
     const { pose, odometry, localised } = await work.fix();
     if (frame === GoalFrame.MAP && !localised) {
       throw new ToolFailure(
@@ -16,8 +16,9 @@ export const goTo =
     }
     const origin = frame === GoalFrame.MAP ? ORIGIN : frame === GoalFrame.ODOM ? odometry : pose;
     const placed = movedBy(origin, { x, y, yaw: yaw ?? 0 });
-    findings.trip.goal = { ...placed, yaw: yaw === undefined ? undefined : placed.yaw };
-    await work.travel([findings.trip.goal]);
+    const goal = { ...placed, yaw: yaw === undefined ? undefined : placed.yaw };
+    findings.trip = { goal, isOnMap: frame === GoalFrame.MAP };
+    await work.travel([goal]);
   };
 
 export const goToPlace =

@@ -21,7 +21,7 @@ function needsWords({ embeddings, things }: Scene, { noun, unknown, looks }: Des
 }
 
 /** With `offered` where the verdict knows better what to show first. */
-type Verdict = Pick<Choice, "verdict" | "matches" | "likely" | "doubt"> & { offered?: SceneObject[] };
+type Verdict = Pick<Choice, "verdict" | "matches" | "likely" | "doubt" | "weakFit"> & { offered?: SceneObject[] };
 
 const unsure = (doubt: Choice["doubt"], likely: SceneObject[] = []): Verdict => ({
   verdict: "unsure",
@@ -57,7 +57,7 @@ function decide(scene: Scene, fits: Fit[], description: Description, byWords: bo
   if (fitting.length <= description.skip) {
     const likely = thingsOf(best.slice(0, 1).filter(({ sure }) => sure > SURE / 3));
     return fits.some(({ isPossible }) => isPossible)
-      ? unsure("weak", likely)
+      ? { ...unsure("weak", likely), weakFit: best[0]!.sure }
       : { verdict: "absent", matches: [], likely: [] };
   }
   // Of a thing and its part, or a thing and its group, the one that fits better stands for both.

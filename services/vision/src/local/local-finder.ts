@@ -113,7 +113,13 @@ function answerFor(scene: Scene, query: string, { name, kind, plural, noun }: De
     const candidates = ranked.slice(0, MOST_CANDIDATES).map((thing) => candidateOf(thing));
     const members =
       plural && doubt === "several" ? choice.likely.map((thing) => candidateOf(thing, checked)) : undefined;
-    return { failure: failure(FailureCode.UNSURE, reason), candidates, members, uncheckedWords };
+    return {
+      failure: failure(FailureCode.UNSURE, reason),
+      candidates,
+      members,
+      uncheckedWords,
+      weakFit: choice.weakFit,
+    };
   }
   const plain = bestFirst(ranked, ({ presence }) => presence).filter(({ presence }) => presence >= 0.7);
   const seen = plain.slice(0, 6).map((thing) => describeObject(thing).split(",")[0]);

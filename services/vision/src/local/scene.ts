@@ -49,4 +49,6 @@ export interface Choice {
   unchecked: string[];
   /** With "unsure": what stood in the way. */
   doubt?: "noun" | "wording" | "several" | "weak";
+  /** With "weak", if nothing is sure: how well the best thing fits. */
+  weakFit?: number;
 }

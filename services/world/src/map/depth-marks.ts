@@ -11,8 +11,6 @@ const stepM = (rangeM: number): number => 0.018 + 0.008 * rangeM;
 const dropM = (rangeM: number): number => 0.03 + 0.012 * rangeM;
 /** Only from this near does the floor disprove a drop, as a pit's far wall looks like floor from afar. */
 const DISPROVING_M = 1;
-/** Floor between the base and a drop that was never seen is taken for part of the drop. */
-const BRINK_M = 0.45;
 const OWN_BODY_M = 0.03;
 
 export interface Body {
@@ -40,7 +38,6 @@ export function markDepth(map: SensedMap, view: DepthView, floor: Plane, pose: P
   });
 
   // From each cell to the picture, as far pixels leave gaps between them.
-  const nearDrops: [number, number][] = [];
   const reach = Math.round(RANGE_M / CELL_M);
   for (let row = cellOf(pose.y) - reach; row <= cellOf(pose.y) + reach; row++) {
     for (let column = cellOf(pose.x) - reach; column <= cellOf(pose.x) + reach; column++) {
@@ -52,15 +49,12 @@ export function markDepth(map: SensedMap, view: DepthView, floor: Plane, pose: P
       const heightM = heightsM[at]!;
       if (Math.max(heightM, heightsM[at - columns]!) < -dropM(rangeM)) {
         map.change(column, row, MARK.drop, MARK.floor);
-        if (view.sampleAt(x * (1 - CELL_M / rangeM), y * (1 - CELL_M / rangeM), floorZ(x, y)) < 0)
-          nearDrops.push([column, row]);
       } else if (Math.abs(heightM) < stepM(rangeM) / 2) {
         if (rangeM < DISPROVING_M || !(map.marksAt(column, row) & MARK.drop))
-          map.change(column, row, MARK.floor, MARK.drop);
+          map.change(column, row, MARK.floor, MARK.drop | MARK.brink);
       }
     }
   }
-  for (const [column, row] of nearDrops) markBrink(map, column, row, pose, body.footprint);
 
   for (let at = columns; at < heightsM.length - 1; at++) {
     const heightM = heightsM[at]!;
@@ -81,17 +75,5 @@ export function markDepth(map: SensedMap, view: DepthView, floor: Plane, pose: P
       const [{ heightsCm }, index] = [map.tile(column, row), indexIn(column, row)];
       heightsCm[index] = Math.max(Math.round(100 * heightM), isNew ? 0 : heightsCm[index]!);
     }
-  }
-}
-
-/** A drop that goes on below the picture may begin anywhere nearer. */
-function markBrink(map: SensedMap, column: number, row: number, pose: PlanarPose, footprint: Footprint): void {
-  const [dx, dy] = [pose.x - column * CELL_M, pose.y - row * CELL_M];
-  const [rangeM, toBase] = [Math.hypot(dx, dy), into(pose)];
-  for (let byM = CELL_M; byM < BRINK_M; byM += CELL_M) {
-    const [x, y] = [column * CELL_M + (dx * byM) / rangeM, row * CELL_M + (dy * byM) / rangeM];
-    // Room is left to turn away.
-    if (map.marksAt(cellOf(x), cellOf(y)) & MARK.floor || distanceTo(footprint, ...toBase([x, y])) < 0.15) return;
-    map.change(cellOf(x), cellOf(y), MARK.drop);
   }
 }

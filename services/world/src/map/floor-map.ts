@@ -1,6 +1,7 @@
 import type { Settings } from "@robot-control/config";
 import type { DepthMap, PlanarPose, Transform } from "@robot-control/geometry";
 import { apart, distanceTo, type Footprint, footprintOf, into, radiusOf } from "@robot-control/kinematics";
+import { markBrinks } from "./brinks.ts";
 import { markDepth } from "./depth-marks.ts";
 import { DepthView } from "./depth-view.ts";
 import { FloorPlane } from "./floor-plane.ts";
@@ -55,6 +56,7 @@ export class FloorMap {
       footprint: this.footprint,
       heightM: this.settings.navigation.robot_height_m,
     });
+    markBrinks(this.sensed, view, pose, this.footprint);
     this.sensed.settle(pose);
   }
 

@@ -1,12 +1,13 @@
 import { Canvas, type Rgb, toJpeg } from "@robot-control/frames";
 import type { PlanarPose } from "@robot-control/geometry";
-import { outOf, type Point } from "@robot-control/kinematics";
+import { apart, outOf, type Point } from "@robot-control/kinematics";
 import sharp from "sharp";
 import type { FloorMap } from "./floor-map.ts";
 import { boundsAround, cornersOf } from "./raster.ts";
 import { CELL_M, cellOf, MARK, OBSTACLE } from "./sensed-map.ts";
 
 const SIDE_PX = 720;
+const LINE_PX = 20;
 const LEAST_SIDE_M = 4;
 const COLOURS = {
   unknown: [150, 150, 155],
@@ -28,7 +29,8 @@ function colourAt(floor: FloorMap, x: number, y: number, pixelM: number): Rgb {
   const isNear = (marks: number): boolean =>
     sensed.hasMarkNear(cellOf(x), cellOf(y), marks, Math.min(Math.floor(pixelM / CELL_M), 3));
   if (map && map.distanceAt(x, y) < 0.7 * Math.max(pixelM, map.grid.resolutionM)) return COLOURS.wall;
-  if (isNear(OBSTACLE)) return isNear(MARK.lidar) ? COLOURS.wall : isNear(MARK.drop) ? COLOURS.drop : COLOURS.low;
+  if (isNear(OBSTACLE))
+    return isNear(MARK.lidar) ? COLOURS.wall : isNear(MARK.drop | MARK.brink) ? COLOURS.drop : COLOURS.low;
   if (keepOut && keepOut.distanceAt(x, y) < keepOut.grid.resolutionM) return COLOURS.keepOut;
   return floor.isKnown(x, y) || floor.isClearedSince(x, y, 0) ? COLOURS.free : COLOURS.unknown;
 }
@@ -71,13 +73,16 @@ export async function drawMap(
     if (at.x > 50) canvas.label(`x ${x}`, { x: at.x, y: SIDE_PX }, COLOURS.grid);
     if (at.y < SIDE_PX - 40) canvas.label(`y ${y}`, { x: 0, y: at.y }, COLOURS.grid);
   }
-  const mark = (label: string, spot: Spot, colour: Rgb): void => {
+  const mark = (label: string, spot: Spot, colour: Rgb, line = 0): void => {
     const at = toPixel(spot);
     canvas.circle(at, 4, colour, 4);
-    canvas.label(label, { x: at.x + 7, y: at.y - 9 }, colour);
+    canvas.label(label, { x: at.x + 7, y: at.y + (line - 0.5) * LINE_PX }, colour);
   };
   for (const [at, thing] of things.entries()) mark(String(at + 1), thing, COLOURS.thing);
-  for (const { label, at } of places) mark(label, at, COLOURS.place);
+  for (const [index, { label, at }] of places.entries()) {
+    const stacked = places.slice(0, index).filter((other) => apart(other.at, at) < LINE_PX * pixelM).length;
+    mark(label, at, COLOURS.place, stacked);
+  }
   // With a nose, and large enough to show its heading on any map.
   const { halfLengthM, halfWidthM, offsetM } = floor.footprint;
   const zoom = Math.max(1, (9 * pixelM) / halfLengthM);

@@ -18,8 +18,10 @@ export const MARK = {
   floor: 8,
   /** The raised thing was one that the lidar showed too, so it goes when the lidar's returns do. */
   echo: 16,
+  /** Unseen, and beside a drop, which may go on there. */
+  brink: 32,
 } as const;
-export const OBSTACLE = MARK.lidar | MARK.raised | MARK.drop;
+export const OBSTACLE = MARK.lidar | MARK.raised | MARK.drop | MARK.brink;
 
 export class Tile {
   readonly marks = new Uint8Array(SIDE * SIDE);

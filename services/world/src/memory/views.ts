@@ -80,17 +80,25 @@ export class Views {
     return things;
   }
 
-  /** Views in which something of these words was found come first, as each costs vision a look. */
-  likeliest(query: string, fix: Fix): string[] {
+  /** Views that show the place of something with these words come first, as each costs vision a look. */
+  likeliest(query: string, fix: Fix): { viewIds: string[]; alike: string[] } {
     const words = wordsOf(query).filter((word) => word !== "the");
-    const scores = new Map<string, number>();
-    for (const { view, description, query: fitted } of this.things(fix)) {
-      const known = wordsOf(`${description} ${fitted}`);
-      scores.set(view.id, Math.max(scores.get(view.id) ?? 0, words.filter((word) => known.includes(word)).length));
-    }
-    return this.usable(fix)
-      .map(({ id }) => id)
-      .sort((a, b) => (scores.get(b) ?? 0) - (scores.get(a) ?? 0));
+    const scored = this.things(fix).map((thing) => {
+      const known = wordsOf(`${thing.description} ${thing.query}`);
+      return { ...thing, score: words.filter((word) => known.includes(word)).length };
+    });
+    const views = this.usable(fix).map(({ id, picture, now }) => {
+      const shown = scored.filter(
+        ({ score, view, position: { x, y, z } }) =>
+          score > 0 && (view.id === id || showsPoint(picture, [...into(now)([x, y]), z])),
+      );
+      return { id, score: Math.max(0, ...shown.map(({ score }) => score)) };
+    });
+    const best = Math.max(1, ...scored.map(({ score }) => score));
+    return {
+      viewIds: views.sort((a, b) => b.score - a.score).map(({ id }) => id),
+      alike: scored.flatMap(({ score, description }) => (score === best ? description : [])),
+    };
   }
 }
 

@@ -11,7 +11,7 @@ export const anchored = z.object({
 
 const schema = z.object({
   format: z.literal(1),
-  places: z.array(anchored.extend({ name: z.string(), symbol: z.string() })),
+  places: z.array(anchored.extend({ name: z.string(), symbol: z.string(), isSymbolGiven: z.boolean().optional() })),
   /** Where the robot stood at its first move, on the map, and in which run of odometry. */
   start: anchored.extend({ run: z.string() }).optional(),
   /** For each of the vendor's files: the map that its places belong to, and the symbols that were deleted here. */

@@ -147,7 +147,6 @@ test.each<[string, string | Buffer]>([
   ["saved by Notepad", `\uFEFF${NESTED.replaceAll("\n", "\r\n")}`],
   ["saved as UTF-16", Buffer.from(`\uFEFF${FLAT}`, "utf16le")],
   ["with escapes, as Python writes it", FLAT.replace("厨房", '"\\u53A8\\u623F"')],
-  ["with a symbol written twice", `A: {name: old}\n${FLAT}`],
 ])("the vendor's places are read: %s", (_, text) => {
   const { places, fixOn } = newHome(text).start();
   expect(places.find("厨房", fixOn(HOME)).pose).toEqual({ x: 2, y: 1, yaw: expect.closeTo(Math.PI / 2) });
@@ -175,4 +174,15 @@ test.each(["A: [", "- a list"])("a vendor's file that holds %j is named, and the
     places: [{ name: "start" }],
     note: expect.stringContaining("map_mapping.yaml were not read"),
   });
+});
+
+test("names that clash lose no place in silence", () => {
+  const { places, fixOn } = newHome(`A: {name: old}\n${FLAT}`).start();
+  const fix = fixOn(HOME);
+  expect(places.list(fix).note).toContain("a key comes again on line 2");
+  expect(() => places.save("Start", "", fix)).toThrow("Choose another name");
+  const { symbol } = places.save("desk", "", fix).place;
+  expect(places.save("hall", symbol, fix).replaced).toEqual([]);
+  expect(places.find(symbol, fix).name).toBe("hall");
+  expect(places.find("desk", fix).symbol).not.toBe(symbol);
 });

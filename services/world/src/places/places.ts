@@ -18,6 +18,8 @@ const START = "start";
 interface Entry extends Anchored {
   readonly name: string;
   readonly symbol: string;
+  /** False for a letter that was merely free. */
+  readonly isSymbolGiven?: boolean | undefined;
   readonly source?: "vendor" | "start";
 }
 
@@ -112,18 +114,32 @@ export class Places {
         `A name has 1 to ${MAX_NAME} characters, and a symbol at most ${MAX_SYMBOL}.`,
       );
     }
+    if ([name, given].some((typed) => plain(typed) === START)) {
+      throw new Refusal(
+        FailureCode.OUT_OF_RANGE,
+        `"${START}" always means where the robot began. Choose another name.`,
+      );
+    }
     // Another map's place stays, as that map may come back. A run of odometry never does.
     const isHere = (entry: Entry): boolean =>
       entry.source !== "start" && (!isOnMap(entry) || entry.frame === fix.frame);
     const { entries } = this.#entries(fix);
+    const holdsSymbol = (it: Entry): boolean => given !== "" && plain(it.symbol) === plain(given);
     const replaced = entries.filter(
-      (it) => isHere(it) && (plain(it.name) === plain(name) || (given && plain(it.symbol) === plain(given))),
+      (it) => isHere(it) && (plain(it.name) === plain(name) || (holdsSymbol(it) && it.isSymbolGiven !== false)),
     );
     const free = Array.from(
       { length: 2 * MAX_PLACES },
       (_, at) => String.fromCharCode(65 + (at % 26)) + (Math.floor(at / 26) || ""),
     ).find((letter) => !entries.some((it) => [it.symbol, it.name].some((taken) => plain(taken) === plain(letter))));
-    const entry = { name, symbol: given || replaced[0]?.symbol || free || "", frame: fix.frame, pose: fix.pose };
+    const isSymbolGiven = given !== "" || (replaced[0] !== undefined && replaced[0].isSymbolGiven !== false);
+    const entry = {
+      name,
+      symbol: given || replaced[0]?.symbol || free || "",
+      isSymbolGiven,
+      frame: fix.frame,
+      pose: fix.pose,
+    };
     const changes = this.#without(replaced);
     if (changes.places.length >= MAX_PLACES) {
       throw new Refusal(
@@ -131,7 +147,8 @@ export class Places {
         `There are ${MAX_PLACES} places, which is the limit. Delete one with DeleteMapLocation.`,
       );
     }
-    this.file.write({ ...changes, places: [...changes.places, entry] });
+    const kept = changes.places.map((it) => (isHere(it) && holdsSymbol(it) ? { ...it, symbol: free ?? "" } : it));
+    this.file.write({ ...changes, places: [...kept, entry] });
     return { place: toPlace(entry, fix), replaced: replaced.map((it) => it.name) };
   }
 
@@ -139,7 +156,11 @@ export class Places {
     const entry = this.#named(location, fix);
     if (entry.source === "start")
       throw new Refusal(FailureCode.OUT_OF_RANGE, "The start is always known, and cannot be deleted.");
-    this.file.write(this.#without([entry]));
+    // Or the vendor's place of that name would take over.
+    const namesakes = this.#entries(fix).entries.filter(
+      (it) => it.source === "vendor" && it.frame === entry.frame && plain(it.name) === plain(entry.name),
+    );
+    this.file.write(this.#without([entry, ...namesakes]));
     return toPlace(entry, fix);
   }
 
@@ -187,7 +208,15 @@ export class Places {
       const { frame, pose } = isPinned ? this.#start! : byOdometry;
       entries.push({ name: START, symbol: "", frame, pose, source: "start" });
     }
-    return { entries, note: theirs.note };
+    const usable = entries.filter((it) => poseNow(it, fix));
+    const clashes = (["name", "symbol"] as const).flatMap((key) =>
+      usable
+        .filter((it, at) => it[key] && usable.slice(0, at).some((first) => plain(first[key]) === plain(it[key])))
+        .map((it) => `"${it[key]}"`),
+    );
+    const clash =
+      clashes.length > 0 ? ` Several places are called ${clashes.join(", ")}, and the first in the list is meant.` : "";
+    return { entries, note: (theirs.note + clash).trim() };
   }
 
   /** For bookkeeping, whose failure must not keep the robot from driving. */

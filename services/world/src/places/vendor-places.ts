@@ -1,6 +1,6 @@
 import { readText } from "@robot-control/config";
 import { checkedTransform, type PlanarPose, toPlanar } from "@robot-control/geometry";
-import { parse } from "yaml";
+import { parseDocument } from "yaml";
 import { z } from "zod";
 
 export interface VendorPlace {
@@ -20,18 +20,20 @@ const table = z.record(z.string(), z.unknown());
 /** Reads a `map_mapping.yaml` of either shape. `note` says what could not be read, and the rest still counts. */
 export function readVendorPlaces(path: string): { places: VendorPlace[]; note: string } {
   let entries: Record<string, unknown>;
+  let twiceAt: (number | undefined)[];
   try {
-    // The vendor's tools append, so a symbol may come twice. The later one holds.
-    const all = table.parse(
-      parse(readText(path, "the vendor's places"), { uniqueKeys: false, logLevel: "error" }) ?? {},
-    );
+    const file = parseDocument(readText(path, "the vendor's places"));
+    const [fault] = file.errors.filter(({ code }) => code !== "DUPLICATE_KEY");
+    if (fault) throw fault;
+    twiceAt = file.errors.map(({ linePos }) => linePos?.[0].line);
+    const all = table.parse(file.toJS() ?? {});
     entries = "common_map_areas" in all ? table.parse(all.common_map_areas ?? {}) : all;
   } catch (error) {
     const cause =
-      error instanceof z.ZodError ? "It does not map symbols to places." : (error as Error).message.split(/:?\n/)[0];
+      error instanceof z.ZodError ? "It does not map symbols to places" : (error as Error).message.split(/:?\n/)[0];
     return {
       places: [],
-      note: `The vendor's places in ${path} were not read. ${cause} Correct the file, or navigation.vendor_places.`,
+      note: `The vendor's places in ${path} were not read. ${cause?.replace(/\.$/, "")}. Correct the file, or navigation.vendor_places.`,
     };
   }
   const [places, unread] = [[] as VendorPlace[], [] as string[]];
@@ -47,6 +49,8 @@ export function readVendorPlaces(path: string): { places: VendorPlace[]; note: s
     else unread.push(symbol.slice(0, 20));
   }
   const notes = [
+    twiceAt.length > 0 &&
+      `In ${path}, a key comes again on line ${twiceAt.slice(0, 10).join(", ")}, and only the later one counts.`,
     unread.length > 0 &&
       `In ${path}, ${unread.slice(0, 10).join(", ")} lack a position or an orientation in numbers, and were left out.`,
     places.some(({ name }) => name.includes("\uFFFD")) && `Some names in ${path} are garbled. Save it as UTF-8.`,
