@@ -8,7 +8,7 @@ import { onMap, type Scene, simulatedRobot } from "./simulated-trip.ts";
 import { tripInRoom } from "./sweep.ts";
 
 test.each([
-  ["differential", [1, 9, 13, 15, 31, 46, 54]],
+  ["differential", [1, 9, 13, 15, 31, 46, 1028]],
   ["holonomic", [3, 19, 41, 53]],
   ["ackermann", [3, 12, 29, 35, 188, 1070]],
 ] as const)(

@@ -68,6 +68,9 @@ export async function makeTrip(driver: Driver, goals: readonly Goal[], { drive }
       if (waitedS >= PATIENCE_S) throw new ToolFailure("no_route", plan.noRoute);
       ports.report(0, "Waiting for the way to clear.");
       [waitedS, candidates] = [waitedS + RETRY_S, goals];
+      // Unseen floor beside a drop blocks a way until the camera has been turned to it.
+      const canLook = drive !== "ackermann" && driver.travelledM - driver.unwatchedM > PROGRESS_M;
+      if (canLook && waitedS > PATIENCE_S / 2) await driver.drive({ start: pose, legs: spinBy(Math.PI / 2) });
       await ports.pause(RETRY_S);
       continue;
     }
