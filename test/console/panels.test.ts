@@ -67,7 +67,7 @@ describeInChromium("the console's panels", () => {
     expect(middle(path).y).toBeGreaterThan(middle(robot).y);
     expect((await page.locator(".map .scan").getAttribute("d"))!.split("M").length).toBeGreaterThan(200);
 
-    await expect.poll(() => panel("Health").getByText("ok", { exact: true }).count()).toBe(8);
+    await expect.poll(() => panel("Health").getByText("ok", { exact: true }).count()).toBe(10);
     suite.facade.peers.pose.dial("127.0.0.1:1");
     await expect.poll(() => panel("Health").getByRole("row", { name: "pose-resolver" }).textContent()).toMatch(/down$/);
   });

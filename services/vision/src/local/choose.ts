@@ -74,6 +74,9 @@ function decide(scene: Scene, fits: Fit[], description: Description, byWords: bo
   }
   if (description.skip) return unsure("wording");
   if (byWords && description.plural) {
+    // The table or the whole picture fits a plural by holding its things, and is not one of them.
+    const held = thingsOf(best.filter(({ thing, sure }) => sure >= SURE / 2 && !thing.room));
+    if (all[0]!.room && held.length > 1) return { ...unsure("several", held), offered: [groupOf(held)] };
     const others = best.filter(({ thing, sure }) => sure >= SURE / 2 && areApart(thing.box, all[0]!.box));
     const members = all.length > 1 ? all : [...all, ...thingsOf(others)];
     if (others.length) return { ...unsure("several", members), offered: [groupOf(members)] };
