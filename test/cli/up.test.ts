@@ -75,6 +75,6 @@ test("the demo plays its scenario, and says where the pictures are", async () =>
   ]);
   const pictures = stdout.split("The pictures:")[1]!.match(/\S+\.jpg/g)!;
   expect(await Promise.all(pictures.map(async (path) => (await sharp(path).metadata()).width))).toEqual([
-    640, 640, 640,
+    640, 640, 640, 640,
   ]);
 });

@@ -36,7 +36,7 @@ describeWithCompose("each compose file", () => {
 });
 
 test("the robot's compose file runs each service of the table, and checks its health at the table's port", () => {
-  const { services } = parse(readFileSync(join(DEPLOY, "compose.yaml"), "utf8"), { merge: true });
+  const { services } = parse(readFileSync(join(DEPLOY, "compose.yaml"), "utf8"), { merge: true, maxAliasCount: -1 });
   const { folders: _, ...served } = services;
   const expected = SERVICES.filter(({ name }) => name !== "sim");
   expect(Object.keys(served).sort()).toEqual(expected.map(({ name }) => name).sort());
@@ -52,7 +52,10 @@ test("the robot's compose file runs each service of the table, and checks its he
 });
 
 test("the other compose files serve only what the table has, on its port", () => {
-  const { services } = parse(readFileSync(join(DEPLOY, "compose.gpu-box.yaml"), "utf8"), { merge: true });
+  const { services } = parse(readFileSync(join(DEPLOY, "compose.gpu-box.yaml"), "utf8"), {
+    merge: true,
+    maxAliasCount: -1,
+  });
   const { port } = serviceNamed(services.vision.command[1]).grpc!;
   expect(services.vision.environment.ROBOT_CONTROL_GRPC_VISION_LISTEN).toBe(`0.0.0.0:${port}`);
   expect(services.proxy.ports).toEqual([`\${VISION_PORT:-${port}}:${port}`]);

@@ -8,7 +8,7 @@ import { onMap, type Scene, simulatedRobot } from "./simulated-trip.ts";
 import { tripInRoom } from "./sweep.ts";
 
 test.each([
-  ["differential", [1, 9, 13, 15, 31, 46, 1028]],
+  ["differential", [1, 9, 13, 15, 46, 1028]],
   ["holonomic", [3, 19, 41, 53]],
   ["ackermann", [3, 12, 29, 35, 188, 1070]],
 ] as const)(
@@ -21,6 +21,11 @@ test.each([
     }
   },
 );
+
+test("where unseen floor beside a stair closes the way, it may give up, and does not fall", async () => {
+  const { code, hasTouched, hasFallen } = await tripInRoom("differential", 31);
+  expect([["success", "no_route"].includes(code), hasTouched, hasFallen]).toEqual([true, false, false]);
+});
 
 const ROOM: World = { room: { minX: -2, maxX: 3, minY: -2, maxY: 2 }, solids: [] };
 

@@ -74,18 +74,14 @@ test("a taken port is named, and a client finds a restarted server", async () =>
 
 test("a stream's reader that leaves cancels the call", async () => {
   let wasAborted = false;
-  const none = () => ({});
+  const others = Object.fromEntries(MotionService.methods.map(({ localName }) => [localName, () => ({})]));
   const handlers: Handlers<typeof MotionService> = {
+    ...others,
     async move(_, { signal }, send) {
       send({ event: { case: "progress", value: { fraction: 0.5 } } });
       await once(signal, "abort");
       wasAborted = true;
     },
-    stop: none,
-    setEstop: none,
-    getActivity: none,
-    getSurroundings: none,
-    getStatus: none,
   };
   const server = await serve(MotionService, handlers, { listen: "127.0.0.1:0" });
   const client = connect(MotionService, server.address);

@@ -32,7 +32,7 @@ export function reviewStretch(floor: FloorMap, pose: PlanarPose, stretch: Route,
   const isSpin = isOnTheSpot(stretch.legs[0]!.course);
   const leastM = Math.min(space.passingM, space.gapAt(walk(fromM).pose) - 2 * SLACK_M) - SLACK_M;
   const end = isSpin ? total : Math.min(total, fromM + HORIZON_M);
-  let [clearM, isWatched, isBlind] = [end === total ? total : fromM + CLEARED_HORIZON_M, true, false];
+  let [clearM, isWatched, isBlind] = [end === total ? total : fromM + CLEARED_HORIZON_M, floor.hasDepth, false];
   for (let at = fromM; at < end; ) {
     at = Math.min(at + (isSpin ? STEP_M / space.radiusM : STEP_M), end);
     const { pose: next, course } = walk(at);
