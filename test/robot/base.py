@@ -194,6 +194,8 @@ class Base:
 
     def _publish_scan(self) -> None:
         if self.faults.scan_silent or self._scan.get_subscription_count() == 0:
+            # Late scans of one test's wall must not reach the next test's listener.
+            self._held_scans.clear()
             return
         if not self.faults.scan_stands:
             self._scanned_from = self.pose()
