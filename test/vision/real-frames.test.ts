@@ -42,8 +42,7 @@ describeWithBoth("Local, on real pictures", () => {
     expect.soft(trial("rgbd-tote-whisk", "wine glass")?.offered).toBe(true);
   });
 
-  // Up to six minutes, on the frames that it was fitted to. The phrases below are its slice for every run.
-  it.runIf(process.env.WHOLE_SETS)("keeps its floor on tabletops", SLOW, async () => {
+  it("keeps its floor on tabletops", SLOW, async () => {
     const { right, wrong, offered, invented, trial } = await score("rgbd");
     expect.soft(right).toBeGreaterThanOrEqual(69);
     expect.soft(wrong).toBeLessThanOrEqual(3);
